@@ -27,7 +27,7 @@ POSITIONS = 8000
 TURNS_A_GAME = 60
 DIPLOMACY_GAMES = 8
 ROUNDS = 3
-WANTED = 4.0
+WANTED = 8.0
 
 
 class Rate(NamedTuple):

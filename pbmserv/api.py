@@ -43,14 +43,18 @@ def adjudicate(position: dict[str, Any]) -> dict[str, Any]:
     """Resolve one position, as `pbmserv adjudicate` does. Raises PbmservError if it is not valid."""
     import msgspec
 
+    plain: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(resolved(position)))
+    return plain
+
+
+def resolved(position: dict[str, Any]) -> dict[str, Any]:
+    """A position's result, ready to be written as JSON. It may still hold tuples."""
     from pbmserv.engine.options import RulesError
 
     try:
-        result = _game_called(position.get("game", MAIN_GAME)).adjudicate(position)
+        return _game_called(position.get("game", MAIN_GAME)).adjudicate(position)
     except RulesError as error:
         raise PbmservError(str(error)) from error
-    plain: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(result))
-    return plain
 
 
 def verify(record: str) -> None:

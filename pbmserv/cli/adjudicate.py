@@ -32,6 +32,6 @@ def _result(line: str) -> dict[str, Any]:
     except (msgspec.DecodeError, RecursionError) as error:
         return {"error": f"each line must be one JSON object, in UTF-8: {error}"}
     try:
-        return api.adjudicate(position)
+        return api.resolved(position)
     except PbmservError as error:
         return {"error": str(error)}

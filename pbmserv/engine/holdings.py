@@ -54,7 +54,7 @@ def income_from(game_map: GameMap, territories: int, continents: Iterable[str]) 
 
 def income(game_map: GameMap, board: Board, player: PlayerId, sole: bool = False) -> int:
     """What he is due on deploying, cards aside."""
-    territories = sum(holding.owner == player for holding in board.values())
+    territories = [holding.owner for holding in board.values()].count(player)
     return income_from(game_map, territories, continents_held(game_map, board, player, sole))
 
 

@@ -14,6 +14,7 @@ from pbmserv.engine.view import PlayerId
 KeptT = TypeVar("KeptT", bound=Order)
 
 REPEATED = "repeated"
+_WORDS = frozenset({Pass, Wait, Clear})
 
 # Tries orders in the order given, and returns the faults by index. A faulty order uses nothing up.
 Check = Callable[[Sequence[KeptT]], dict[int, Fault]]
@@ -46,15 +47,15 @@ class SheetKeeper(Protocol[StateT]):
 
 def is_word(order: object) -> bool:
     """Whether this is PASS, WAIT or CLEAR, which are about a seat's orders and not its armies."""
-    return isinstance(order, Pass | Wait | Clear)
+    return type(order) in _WORDS
 
 
 def revise(
     sheet: Sheet[KeptT], script: Script[KeptT], mends: bool, check: Check[KeptT]
 ) -> Submitted[Sheet[KeptT]]:
     """The sheet after one mail. `check` is never shown PASS, WAIT or CLEAR."""
-    lines = [line for line in script.lines if not is_word(line.order)]
-    words = {type(line.order) for line in script.lines} & {Pass, Wait, Clear}
+    words = {type(line.order) for line in script.lines} & _WORDS
+    lines = [line for line in script.lines if not (words and is_word(line.order))]
     mends = mends and Clear not in words
     adds, repeats = mends and script.manner == "also", []
     if adds:
@@ -103,8 +104,9 @@ def _merge(
     refused: list[Refused] = []
     while True:
         before, after = _surviving(kept, lines, adds)
-        orders = [*before, *(line.order for line in lines), *after]
-        faults = check(orders)
+        orders = [*before, *[line.order for line in lines], *after]
+        if not (faults := check(orders)):
+            return tuple([order for order in orders if not _is_idle(order)]), bool(lines), refused
         bad = {index - len(before) for index in faults if 0 <= index - len(before) < len(lines)}
         refused += [refusal(lines[index], faults[index + len(before)]) for index in sorted(bad)]
         lines = [line for index, line in enumerate(lines) if index not in bad]
@@ -150,4 +152,4 @@ def _displaced(order: Order, fault: Fault, number: int) -> Refused:
 
 
 def _is_idle(order: Order) -> bool:
-    return isinstance(order, Place | Move) and order.count == 0
+    return isinstance(order, (Place, Move)) and order.count == 0

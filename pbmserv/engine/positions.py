@@ -7,11 +7,12 @@ from typing import Annotated, Any, TypeVar
 import msgspec
 from msgspec import Meta, Struct
 
-from pbmserv.engine.cards import full_pack
+from pbmserv.engine.cards import JOKERS, full_pack
 from pbmserv.engine.dice import Dice
 from pbmserv.engine.holdings import Board
 from pbmserv.engine.maps import GameMap
 from pbmserv.engine.options import OptionValue, RulesError
+from pbmserv.engine.orders import JOKER
 from pbmserv.engine.script import Refused
 from pbmserv.engine.view import Holding, PlayerId
 
@@ -104,7 +105,8 @@ def check_hands(
 ) -> None:
     check_players("hands", hands, players)
     cards = [card for hand in hands.values() for card in hand]
-    if len(game_map.territories.keys() & cards) == len(cards):
+    jokers = cards.count(JOKER)
+    if len(game_map.territories.keys() & cards) == len(cards) - jokers and jokers <= JOKERS:
         return
     pack = full_pack(game_map)
     for card in Counter(cards) - Counter(pack):

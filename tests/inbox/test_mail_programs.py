@@ -43,7 +43,7 @@ def answer_to(mail, content):
     return f"From: {mail.to}\nTo: {mail['Reply-To']}\nSubject: Re: {mail.subject}\n".encode() + content
 
 
-@pytest.mark.parametrize("name", sorted(EXPECTED.keys() - {"reversed-mend.eml"}))
+@pytest.mark.parametrize("name", sorted(EXPECTED))
 def test_parse_gives_each_mail_s_orders(name, capsys):
     expected = EXPECTED[name]
     status = parse(build_parser().parse_args(["parse", "--mail", str(FOLDER / name)]))

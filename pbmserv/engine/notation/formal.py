@@ -7,7 +7,7 @@ from pbmserv.engine.notation.grammar import Builders, build, load_grammar
 from pbmserv.engine.notation.phrases import MOST_TOKENS_AN_ORDER, Phrase, shape_of, typed_in
 from pbmserv.engine.notation.spelling import PlaceNames
 from pbmserv.engine.notation.statements import Doubt, DoubtError, Statement
-from pbmserv.engine.notation.tokens import SEA, Token, Tokeniser
+from pbmserv.engine.notation.tokens import SEA, WORD, Token, Tokeniser
 from pbmserv.engine.orders import Order
 
 
@@ -20,7 +20,11 @@ class FormalReader:
 
     def canonical(self, line: str) -> Order | None:
         """The order of a line that is spelt exactly as the server spells it."""
-        order = self.order([self.tokeniser.word(word) for word in line.split(" ")])
+        words = line.split(" ")
+        # Most lines that are not canonical show it in their first word.
+        if self.tokeniser.word(words[0]).kind == WORD:
+            return None
+        order = self.order(list(map(self.tokeniser.word, words)))
         return order if isinstance(order, Order) and str(order) == line else None
 
     def order(self, tokens: Sequence[Token]) -> Order | Doubt | None:

@@ -37,6 +37,7 @@ class Grammar:
         self.patterns = {kind: found.to_regexp() for kind, found in patterns.items() if found.type == "re"}
         self.kinds = {str(symbol.name) for rule in self._lark.rules for symbol in rule.expansion}
         self.parse = lru_cache(_SHAPES_REMEMBERED)(self._parse)
+        self.is_beginning = lru_cache(_SHAPES_REMEMBERED)(self._is_beginning)
         self.expected = lru_cache(_SHAPES_REMEMBERED)(self._expected)
 
     def _parse(self, shape: Shape) -> Tree[Token] | None:
@@ -46,6 +47,14 @@ class Grammar:
         except UnexpectedToken:
             return None
         return tree
+
+    def _is_beginning(self, shape: Shape) -> bool:
+        """Whether anything that the grammar takes begins like this."""
+        try:
+            self._fed(shape)
+        except UnexpectedToken:
+            return False
+        return True
 
     def _expected(self, shape: Shape) -> frozenset[str]:
         """The kinds of token that may come next."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache, partial
+from itertools import count
 from typing import Any, Generic, cast
 
 from msgspec.structs import replace
@@ -74,15 +75,11 @@ class OrderParser(Generic[OrderT]):
     def read(self, text: str, names: Names) -> Script[OrderT]:
         # Logs, bots and the web page write every order as the server spells it, and that is read quickly.
         typed = text.split("\n") if text else []
-        lines = []
-        for number, line in enumerate(typed, 1):
-            order = (
-                self._canonical(line) if len(line) <= _LONGEST_REMEMBERED and number <= MOST_ORDERS else None
-            )
-            if order is None:
-                return self.read_lines(lines_of(text), names)
-            lines.append(Line(number, line, order))
-        return Script(cast("tuple[Line[OrderT], ...]", tuple(lines)))
+        if len(typed) <= MOST_ORDERS and max(map(len, typed), default=0) <= _LONGEST_REMEMBERED:
+            orders: list[Any] = list(map(self._canonical, typed))
+            if all(orders):
+                return Script(tuple(map(Line, count(1), typed, orders)))
+        return self.read_lines(lines_of(text), names)
 
     def read_lines(self, body: Sequence[BodyLine], names: Names) -> Script[OrderT]:
         players = _players(names) if PLAYER in self._formal.grammar.kinds else ()

@@ -1,19 +1,23 @@
 """Parses a clause into its roles, and finds the one intent that they make, if they make one."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from itertools import product
 from typing import Any, NamedTuple
 
+from lark import Token as Leaf
+from lark import Tree
 from msgspec.structs import replace
 
 from pbmserv.engine.notation.english.terms import VERBS, spoken, vocabulary
-from pbmserv.engine.notation.grammar import build
+from pbmserv.engine.notation.grammar import Shape, build
 from pbmserv.engine.notation.statements import EVERYWHERE, THERE, Intent
 from pbmserv.engine.notation.tokens import WORD, Token
 from pbmserv.engine.orders import JOKER
 
 MOST_TERMS_A_CLAUSE = 200
+
+_SHAPES_REMEMBERED = 4096
 
 
 class Role(NamedTuple):
@@ -61,7 +65,6 @@ _BUILDERS: dict[str, Callable[..., Any]] = {
     **{name: partial(_role, name) for name in (*_PLAIN_ROLES.split(), *_DOUBTS, *_LOOSE)},
     **{name: _fixed("count", name) for name in ("all", "rest", "half")},
     **{name: _fixed("set_wanted", name) for name in ("infantry", "cavalry", "artillery")},
-    "start": lambda *groups: [role for group in groups for role in group],
     "mine": _fixed("mine", None),
     "all_armour": _fixed("armour", None),
     "all_fighters": _fixed("fighters", None),
@@ -92,10 +95,29 @@ def roles_of(terms: Sequence[Token]) -> list[Role] | None:
     ):
         words = words[1:]  # `Have Peru attack Brazil`
     shape = tuple([term.kind for term in words])
-    if WORD in shape or len(shape) > MOST_TERMS_A_CLAUSE or not (tree := vocabulary().grammar.parse(shape)):
+    if WORD in shape or len(shape) > MOST_TERMS_A_CLAUSE or (trees := _trees(shape)) is None:
         return None
-    roles: list[Role] = build(tree, [term.value for term in words], _BUILDERS)
+    values = [term.value for term in words]
+    roles: list[Role] = [role for start, tree in trees for role in build(tree, values[start:], _BUILDERS)]
     return None if any(role.name in _DOUBTS for role in roles) else roles
+
+
+@lru_cache(_SHAPES_REMEMBERED)
+def _trees(shape: Shape) -> list[tuple[int, Tree[Leaf]]] | None:
+    """Where each role of a clause starts, and its tree."""
+    grammar, trees, start = vocabulary().grammar, [], 0
+    while start < len(shape):
+        longest = None
+        for end in range(start + 1, len(shape) + 1):
+            if not grammar.is_beginning(shape[start:end]):
+                break
+            if tree := grammar.parse(shape[start:end]):
+                longest = end, tree
+        if longest is None:
+            return None
+        trees.append((start, longest[1]))
+        start = longest[0]
+    return trees
 
 
 def intents_of(roles: Roles, before: Precedent | None = None, is_sequel: bool = False) -> list[Intent]:

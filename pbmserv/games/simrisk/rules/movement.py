@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from pbmserv.engine.holdings import Board, owner_of
+from pbmserv.engine.holdings import Board
 from pbmserv.engine.maps import GameMap
 from pbmserv.engine.orders import Fault, Move, Order, no_border, not_held
 from pbmserv.engine.view import Arrow, Holding, PlayerId
@@ -25,13 +25,15 @@ class Columns:
 
     def follow(self, orders: Sequence[Order]) -> dict[int, Fault]:
         """Take in the marches. Returns the faults by index; other kinds of order are passed over."""
-        faults = [
-            (index, order, fault)
-            for index, order in enumerate(orders)
-            if isinstance(order, Move) and (fault := self.march(order))
-        ]
+        faults = []
+        march = self.march
+        for index, order in enumerate(orders):
+            if isinstance(order, Move) and (fault := march(order)):
+                faults.append((index, order, fault))
+        if not faults:
+            return {}
         # A mend may take only what every other order, and every other mend, leaves.
-        spare = dict(self.left) if faults else {}
+        spare = dict(self.left)
         return {index: self._mended(order, fault, spare) for index, order, fault in faults}
 
     def march(self, move: Move) -> Fault | None:
@@ -69,8 +71,11 @@ def resolve(
 ) -> tuple[dict[str, Holding], Events]:
     """March every column at once. Returns the board, and the events in map order."""
     rank = game_map.rank
-    routes = sorted(columns, key=lambda route: (rank[route[0]], rank[route[1]]))
-    marches = {route: Arrow(board[route[0]].owner, *route, columns[route]) for route in routes}
+    ranked = sorted([(rank[source], rank[target], source, target) for source, target in columns])
+    marches = {
+        (source, target): Arrow(board[source].owner, source, target, columns[source, target])
+        for _, _, source, target in ranked
+    }
     crossings = _crossings(marches) if crossings_fight else []
     fallen = {}
     for crossing in crossings:
@@ -80,10 +85,14 @@ def resolve(
     departed: dict[str, int] = {}
     arrivals: dict[str, dict[PlayerId, int]] = {}
     for route, march in marches.items():
-        departed[march.source] = departed.get(march.source, 0) + march.count
-        if count := march.count - fallen.get(route, 0):
-            arrived = arrivals.setdefault(march.target, {})
+        (source, target), count = route, march.count
+        departed[source] = departed.get(source, 0) + count
+        if route in fallen and not (count := count - fallen[route]):
+            continue
+        if arrived := arrivals.get(target):
             arrived[march.player] = arrived.get(march.player, 0) + count
+        else:
+            arrivals[target] = {march.player: count}
 
     after, battles, changes = {}, [], []
     for code in game_map.territories:
@@ -97,8 +106,10 @@ def resolve(
                 battles.append(battle)
         if holding:
             after[code] = holding
-        if holding is not before and owner_of(after, code) != owner_of(board, code):
-            changes.append(Change(code, owner_of(board, code), owner_of(after, code)))
+        if holding is not before:
+            old, new = before.owner if before else None, holding.owner if holding else None
+            if old != new:
+                changes.append(Change(code, old, new))
     return after, Events(
         "move", (), tuple(marches.values()), tuple(crossings), tuple(battles), tuple(changes)
     )

@@ -36,9 +36,10 @@ def faults(state: State, player: PlayerId, orders: Sequence[SimOrder]) -> dict[i
     marching = state.phase == "move"
     plan = Columns(load_map(state.map), state.board, player) if marching else deployment_of(state, player)
     found = plan.follow(orders)
-    for index, order in enumerate(orders):
-        if isinstance(order, Move) != marching:
-            found[index] = _NO_DEPLOYING if marching else _NO_MARCHING
+    kinds = set(map(type, orders))
+    if kinds != {Move} if marching else Move in kinds:
+        out_of_phase = (index for index, order in enumerate(orders) if isinstance(order, Move) != marching)
+        found |= dict.fromkeys(out_of_phase, _NO_DEPLOYING if marching else _NO_MARCHING)
     return found
 
 
