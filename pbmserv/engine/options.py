@@ -23,6 +23,8 @@ class Option:
     default: OptionValue
     meaning: str
     read: Callable[[str], OptionValue]
+    # Left out of a board's options unless it is chosen, so that records from before it came still replay.
+    sparse: bool = False
 
 
 def read_switch(text: str) -> bool:
@@ -50,9 +52,9 @@ def number_between(low: int, high: int) -> Callable[[str], int]:
 
 
 def read_options(declared: Sequence[Option], given: Options, dashes: str = "-") -> dict[str, OptionValue]:
-    """Every declared option, with its given value or its default."""
+    """The declared options, each with its given value or its default."""
     by_name = {option.name: option for option in declared}
-    values = {option.name: option.default for option in declared}
+    values = {}
     for name, value in given.items():
         option = by_name.get(name.lower())
         if option is None:
@@ -65,7 +67,16 @@ def read_options(declared: Sequence[Option], given: Options, dashes: str = "-") 
                 values[option.name] = option.read(str(value).lower())
             except ValueError as error:
                 raise RulesError(f"{option.syntax} cannot take that value: {error}") from error
-    return values
+    return with_defaults(declared, values)
+
+
+def with_defaults(declared: Sequence[Option], values: Options) -> dict[str, OptionValue]:
+    """The options as a board stores them."""
+    return {
+        option.name: value
+        for option in declared
+        if (value := values.get(option.name, option.default)) != option.default or not option.sparse
+    }
 
 
 CARDS = Option("cards", "-cards=on|off", True, "off: no cards are earned", read_switch)

@@ -10,6 +10,9 @@ from pbmserv.engine.options import OptionValue
 # Opaque to the rules. The server uses colours, so that a seat outlives its holder and can be anonymous.
 PlayerId = str
 Names = Mapping[PlayerId, str]
+# Those who win or lose together; and a board's sides, of which it lists none unless it has teams.
+Side = tuple[PlayerId, ...]
+Teams = tuple[Side, ...]
 
 COLOURS: Final = ("red", "blue", "yellow", "green", "purple", "orange")
 NEUTRAL: Final = "neutral"
@@ -69,8 +72,9 @@ class Progress(Struct, frozen=True, omit_defaults=True):
     simultaneous: bool
     # Set where the rules, not the board's settings, fix the length of a turn.
     seconds_allowed: int | None = None
-    # None until the game is over; several winners have drawn.
+    # None until the game is over; winners of several sides have drawn.
     winners: tuple[PlayerId, ...] | None = None
+    teams: Teams = ()
 
 
 class View(Struct, frozen=True, kw_only=True):

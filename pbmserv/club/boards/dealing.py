@@ -10,7 +10,7 @@ from pbmserv.club.boards.match import Match, add_match
 from pbmserv.club.context import Context, PlayError
 from pbmserv.engine.dice import Dice
 from pbmserv.engine.game import AnyGame
-from pbmserv.engine.options import OptionValue, RulesError
+from pbmserv.engine.options import OptionValue, RulesError, with_defaults
 from pbmserv.engine.view import PlayerId
 from pbmserv.prose.words import counted
 from pbmserv.store.tables import Account, Board, Seat
@@ -22,7 +22,7 @@ def new_match(context: Context, game: AnyGame, seats: int, values: dict[str, Opt
     """Make a board with nobody seated. `values` holds the options and settings that were given."""
     if not FEWEST_SEATS <= seats <= MOST_SEATS:
         raise PlayError(f'A board has {FEWEST_SEATS} to {MOST_SEATS} seats. "bot" seats a computer player.')
-    options = {option.name: values.get(option.name, option.default) for option in game.rules.options}
+    options = with_defaults(game.rules.options, values)
     try:
         # Tried now, so that an open table is not found wrong only when it fills.
         game.rules.start(seats, options, Dice("trial"), context.now)

@@ -44,7 +44,7 @@ def read_terms(declared: Sequence[Option], given: dict[str, OptionValue]) -> dic
         values = read_options(declared, given)
     except RulesError as error:
         raise PlayError.from_clause(error) from error
-    return {name: values[name] for name in given}
+    return {name: value for name, value in values.items() if name in given}
 
 
 def apply_settings(match: Match, values: dict[str, OptionValue]) -> None:

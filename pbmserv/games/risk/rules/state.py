@@ -8,7 +8,7 @@ from pbmserv.engine.holdings import living
 from pbmserv.engine.options import OptionValue
 from pbmserv.engine.order_sheet import Sheet
 from pbmserv.engine.orders import Place
-from pbmserv.engine.view import Holding, Navy, PlayerId, View
+from pbmserv.engine.view import Holding, Navy, PlayerId, Teams, View
 from pbmserv.games.risk.rules.events import Event
 from pbmserv.games.risk.rules.orders import Special, StandingOrder
 
@@ -81,6 +81,7 @@ class State(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     options: dict[str, OptionValue]
     players: tuple[PlayerId, ...]
+    teams: Teams = ()
     number: int = 1
     round: int = 0
     board: dict[str, Holding]

@@ -16,14 +16,17 @@ from pbmserv.games.risk.rules.turns import standings
 
 
 def progress(state: State) -> Progress:
-    alive = state.alive
+    alive, teams = state.alive, state.teams
     if state.opening:
-        return Progress(state.number, "deploy", alive, alive, opening.waiting(state, state.opening), True)
+        waiting = opening.waiting(state, state.opening)
+        return Progress(state.number, "deploy", alive, alive, waiting, True, teams=teams)
     if state.turn is None:
-        return Progress(state.number, "attack", alive, (), (), False, winners=state.winners)
+        return Progress(state.number, "attack", alive, (), (), False, winners=state.winners, teams=teams)
     acting = (state.turn.player,)
     phase = "deploy" if state.turn.has_unplaced else "attack"
-    return Progress(state.number, phase, alive, acting, () if state.turn.ended else acting, False)
+    return Progress(
+        state.number, phase, alive, acting, () if state.turn.ended else acting, False, teams=teams
+    )
 
 
 def view(state: State, seat: PlayerId | None) -> RiskView:
@@ -64,6 +67,7 @@ def state_seen(seen: RiskView) -> State:
     return State(
         options=seen.options,
         players=tuple(row.player for row in seen.standings),
+        teams=seen.progress.teams,
         board=seen.board,
         units=seen.units,
         navies={navy.name: navy for navy in seen.navies},

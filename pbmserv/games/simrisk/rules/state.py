@@ -8,7 +8,7 @@ from pbmserv.engine.deployment import Deployed
 from pbmserv.engine.holdings import living
 from pbmserv.engine.order_sheet import Sheet
 from pbmserv.engine.orders import Cards, Clear, Move, Pass, Place, Wait
-from pbmserv.engine.view import Arrow, Holding, PlayerId, View
+from pbmserv.engine.view import Arrow, Holding, PlayerId, Teams, View
 from pbmserv.games.simrisk.rules.options import Variant
 
 SimOrder = Place | Move | Cards | Pass | Wait | Clear
@@ -77,6 +77,7 @@ class State(Struct, frozen=True, kw_only=True, omit_defaults=True):
     map: str
     variant: Variant
     players: tuple[PlayerId, ...]
+    teams: Teams = ()
     turn: int
     phase: Phase
     board: dict[str, Holding]

@@ -16,7 +16,16 @@ def progress(state: State) -> Progress:
     alive = state.alive
     acting = alive if state.winners is None else ()
     waiting = tuple(player for player in acting if not _is_ready(state, player))
-    return Progress(state.turn, state.phase, alive, acting, waiting, simultaneous=True, winners=state.winners)
+    return Progress(
+        state.turn,
+        state.phase,
+        alive,
+        acting,
+        waiting,
+        simultaneous=True,
+        winners=state.winners,
+        teams=state.teams,
+    )
 
 
 def _is_ready(state: State, player: PlayerId) -> bool:
@@ -60,6 +69,7 @@ def state_seen(seen: View) -> State:
         map=seen.map,
         variant=variant_of(seen.options),
         players=tuple(row.player for row in seen.standings),
+        teams=seen.progress.teams,
         turn=seen.progress.turn,
         phase="deploy" if seen.progress.phase == "deploy" else "move",
         board=seen.board,
