@@ -14,6 +14,7 @@ from pbmserv.club import mending
 from pbmserv.club.boards import orders, plans
 from pbmserv.club.boards.match import Match
 from pbmserv.club.boards.plans import Plan
+from pbmserv.engine.notation.deferring import deferred, orders_in
 from pbmserv.engine.notation.framing.framed import TOO_FAR, Framed
 from pbmserv.engine.notation.framing.manner import UNCLEAR
 from pbmserv.engine.order_sheet import REPEATED, Sheet, is_word, revise
@@ -134,7 +135,8 @@ class Revision:
             return None
         if manner.says == "undo":
             return None if self._seat.before_last_mail else manner.refusal(_NOTHING_TO_UNDO)
-        line = next((line for line in framed.script.lines if not is_word(line.order)), None)
+        given = orders_in(framed.script)
+        line = next((each for each in given if not (isinstance(each, Line) and is_word(each.order))), None)
         if line and self._answers.needs_turn and not framed.names_turn:
             return Refused(line.number, line.text, UNCLEAR, _WHICH_TURN.format(self._turn))
         if line or framed.ahead:
@@ -185,8 +187,9 @@ class Revision:
         """Revise a turn's plan by the rules for the open turn's orders. True if any line was taken."""
         waiting = {plan.turn: plan for plan in plans.of(self._seat)}
         old = waiting.pop(turn, None)
-        sheet = orders.read_sheet(self._match.game, old.sheet) if old else Sheet()
-        revised = revise(sheet, self._as_said(script), self._mends, _beyond_a_plan)
+        notation = self._match.game.notation
+        sheet = plans.sheet_in(old, notation) if old else Sheet()
+        revised = revise(sheet, self._as_said(deferred(script, notation)), self._mends, _beyond_a_plan)
         plan = Plan(turn, orders.spell_sheet(self._match.game, revised.state), self._written_at)
         if old and revised.effect in ("nothing", "added"):
             plan = replace(plan, written_at=old.written_at)

@@ -57,12 +57,11 @@ def revise(
     words = {type(line.order) for line in script.lines} & _WORDS
     lines = [line for line in script.lines if not (words and is_word(line.order))]
     mends = mends and Clear not in words
-    adds, repeats = mends and script.manner == "also", []
-    if adds:
-        repeats = [_repeated(line) for line in lines if line.order in sheet.orders]
-        lines = [line for line in lines if line.order not in sheet.orders]
+    adds = mends and script.manner == "also"
+    repeats = [line for line in lines if adds and line.order in sheet.orders]
+    lines = [line for line in lines if line not in repeats] if repeats else lines
     orders, any_good, illegal = _merge(sheet.orders if mends else (), lines, check, adds)
-    refused = in_line_order(script, [*repeats, *illegal])
+    refused = in_line_order(script, [*(_repeated(line, orders, check) for line in repeats), *illegal])
 
     planned = script.manner == "plan"
     if not any_good and not words:
@@ -135,14 +134,14 @@ def _surviving(
     return before, after
 
 
-def _repeated(line: Line[KeptT]) -> Refused:
+def _repeated(line: Line[KeptT], standing: Sequence[KeptT], check: Check[KeptT]) -> Refused:
     """An added line that stands already, and so may be the same order again or one more like it."""
-    order, reason = (
-        line.order,
-        "this order stands already, and counts once; answer with PASS if that is right",
-    )
+    order = line.order
+    reason = "this order stands already, and counts once; answer with PASS if that is right"
     if isinstance(order, Place | Move) and order.count:
-        reason += f", or with {replace(order, count=2 * order.count)} for twice as many"
+        total = sum(getattr(each, "count", 0) or 0 for each in standing if each.subjects == order.subjects)
+        if not check([order, *standing]):
+            reason += f", or with {replace(order, count=total + order.count)} to have it once more"
     return Refused(line.number, line.text, REPEATED, reason)
 
 

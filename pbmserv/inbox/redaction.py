@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from pbmserv.club.tokens import TOKEN_PATTERN
 from pbmserv.commands.parser import BLANK, heads_with_password
 from pbmserv.commands.prepared import PreparedCommand, PreparedMail
+from pbmserv.engine.notation.deferring import orders_in
 from pbmserv.engine.notation.table_talk import is_talk
 from pbmserv.games import GAMES
 from pbmserv.inbox.authentication import CheckedMail
@@ -127,7 +128,7 @@ class Redactor:
         if line.strip().isalpha() and is_talk(line):
             return True
         script = GAMES[self._game].notation.read(line, {})
-        return bool(script.lines) and not script.unreadable and not script.ignored
+        return 0 < len(orders_in(script)) == len(script.lines + script.unreadable) and not script.ignored
 
 
 def _is_distinctive(password: str) -> bool:

@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from pbmserv.engine.notation.deferring import orders_in
 from pbmserv.engine.notation.protocol import Notation
 from pbmserv.engine.notation.reading import BY_COLOUR, read_orders
+from pbmserv.engine.script import Line
 from pbmserv.mail import limits
 from pbmserv.mail.incoming.incoming_mail import IncomingMail
 from pbmserv.mail.incoming.twins import letters_of
@@ -49,11 +51,18 @@ class _Twin:
         self, lines: Sequence[BodyLine], compared: Sequence[BodyLine], notation: Notation[Any]
     ) -> None:
         reading = read_orders(compared, notation, BY_COLOUR)
-        # Each order in its canonical spelling, which holds no password, and as it was typed.
-        self._orders = [(notation.spell(line.order, BY_COLOUR), line.text) for line in reading.script.lines]
+        given = orders_in(reading.script)
+        # Each order in a spelling that holds no password, and as it was typed.
+        self._orders = [
+            (
+                notation.spell(each.order, BY_COLOUR) if isinstance(each, Line) else each.text.lower(),
+                each.text,
+            )
+            for each in given
+        ]
         self._orders += [(request.word.upper(), request.text) for request in reading.requests]
         self._counts = Counter(order for order, _ in self._orders)
-        self._refused = [line.text for line in reading.refused]
+        self._refused = [line.text for line in reading.refused if line not in given]
         self._own_letters = letters_of(line.text for line in lines if line.is_new)
         quoted = [line.text for line in lines if not line.is_new and "| " not in line.text]
         self._quoted_lines = {letters_of([text]) for text in quoted}

@@ -150,3 +150,36 @@ def test_a_plan_in_answer_to_press_goes_to_nobody(table, march):
     table.order("bob", "PRESS ann\nHello\nENDPRESS")
     assert table.reply(table.latest("ann", "press"), f"Turn 2:\n{march}").kind == "error"
     assert (news_for(table, "bob"), plans(table)) == ([], {})
+
+
+def test_words_that_need_the_board_are_settled_when_their_turn_opens(table):
+    first, second = lands(table, "ann")[:2]
+    receipt = table.order("ann", f"PASS\nTurns 2-4: PASS\nTurn 5: 1 in {first}, the rest in {second}")
+    assert (receipt.kind, plans(table)[5]) == ("receipt", [f"{first} 1", f"the rest in {second}"])
+    table.order("ann", "Turn 5: PASS")
+    for user in ("bob", "carl"):
+        table.order(user, "PASS\nTurns 2-4: PASS")
+    after = table.export()
+    assert (after["turn"], waiting(table)) == (5, {"bob", "carl"})
+    assert after["orders"]["ann"] == [f"{first} 1", f"{second} {after['due']['ann'] - 1}"]
+
+
+@pytest.mark.parametrize(
+    ("text", "waits"),
+    [
+        ("attack Egypt with 4 and India with 2", ["attack Egypt with 4 and India with 2"]),
+        ("attack Egypt with 4, bra all -> per", ["attack Egypt with 4", "bra all -> per"]),
+        ("hold everywhere", ["PASS"]),
+        ("cancel mid 1 -> ind", ["mid 1 -> ind"]),
+    ],
+)
+def test_a_plan_keeps_what_its_words_mean(table, text, waits):
+    table.order("ann", "Turn 2: mid 1 -> ind")
+    table.order("ann", f"Turn 2:\n{text}")
+    assert plans(table) == {2: waits}
+
+
+def test_words_that_need_the_board_do_not_run_now_in_answer_to_a_plans_refusal(table, march):
+    receipt = table.order("ann", "Turn 5: zzz 2")
+    assert table.reply(receipt, f"all on {march[:3]}").kind == "error"
+    assert standing(table, "ann") == []

@@ -27,9 +27,11 @@ def test_an_added_line_that_stands_already_is_refused_with_a_mend_that_works(tab
     a, b, _ = own
     receipt = table.order("ann", f"also {a} 3\n{b} 1")
     assert standing(table, "ann") == [f"{a} 3", f"{b} 1"]
-    assert f"{a} 6 for twice as many" in receipt.words
+    assert f"{a} 6 to have it once more" in receipt.words
     table.reply(receipt, f"{a} 6")
     assert standing(table, "ann") == [f"{b} 1", f"{a} 6"]
+    table.order("ann", f"{a} 15")
+    assert "once more" not in table.order("ann", f"also {a} 15").words
 
 
 def test_the_mend_of_an_added_line_adds(table, own):

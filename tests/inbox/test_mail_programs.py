@@ -97,9 +97,10 @@ def test_the_twin_is_chosen_by_the_board_s_own_game(site):
     assert "orders received" in next(mail for mail in site.news if mail.kind == "receipt").subject
 
 
-def test_twins_that_clash_change_nothing(table):
-    land = lands(table, "ann")[0]
-    (answer,) = table.deliver(answer_to(table.latest("ann"), content_of(f"{land} 2", f"{land} 3")))
+@pytest.mark.parametrize("start", ["{}", "put all of my armies in {} but"])
+def test_twins_that_clash_change_nothing(table, start):
+    start = start.format(lands(table, "ann")[0])
+    (answer,) = table.deliver(answer_to(table.latest("ann"), content_of(f"{start} 2", f"{start} 3")))
     assert (answer.kind, standing(table, "ann")) == ("error", [])
     assert "different orders" in answer.words
 

@@ -111,6 +111,12 @@ def test_a_password_that_is_a_word_of_the_game_spoils_no_order_or_press(club):
     assert "Hold the line" in news_for(club, "bob")[0].words
 
 
+def test_a_password_that_is_a_land_spoils_no_order_that_needs_the_board():
+    redactor = Redactor([], ["kamchatka"], "simrisk")
+    assert redactor.line(BodyLine("attack kamchatka with 4")).text == "attack kamchatka with 4"
+    assert redactor.line(BodyLine("my word is kamchatka")).text == "my word is ********"
+
+
 def test_a_userid_that_is_a_land_spoils_no_order():
     redactor = Redactor(["peru"], [], "junior")
     assert redactor.line(BodyLine("MOVE peru 2 -> bra")).text == "MOVE peru 2 -> bra"

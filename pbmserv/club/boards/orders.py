@@ -11,6 +11,7 @@ from pbmserv.club.boards.match import Match
 from pbmserv.club.context import PlayError
 from pbmserv.engine.dice import Dice
 from pbmserv.engine.game import MOST_SCRIPTS_A_TURN, AnyGame
+from pbmserv.engine.notation.deferring import read_apart
 from pbmserv.engine.notation.reading import BY_COLOUR
 from pbmserv.engine.order_sheet import Sheet, is_word
 from pbmserv.engine.rules import Submitted
@@ -74,11 +75,10 @@ def give_planned(match: Match, seat: Seat) -> tuple[Refused, ...] | None:
     plan = plans.take_due(match, seat)
     if plan is None:
         return None
-    script = match.game.notation.read("\n".join(plan.lines), {})
-    script = replace(
-        script, unreadable=script.unreadable + (_UNREADABLE,) * plan.sheet.had_refusals, manner="plan"
-    )
-    refused = give(match, seat, settled(match, seat, script, False), plan.written_at, mends=False).refused
+    script = read_apart(plan.lines, match.game.notation)
+    script = replace(script, unreadable=script.unreadable + (_UNREADABLE,) * plan.sheet.had_refusals)
+    script = replace(settled(match, seat, script, mends=False), manner="plan")
+    refused = give(match, seat, script, plan.written_at, mends=False).refused
     return tuple(line for line in refused if line != _UNREADABLE)
 
 

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable
 from datetime import datetime
-from typing import Annotated
+from typing import Annotated, Any
 
 import msgspec
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from pbmserv.club.boards.match import Match
+from pbmserv.engine.notation.deferring import deferred, read_apart
+from pbmserv.engine.notation.protocol import Notation
 from pbmserv.engine.order_sheet import Sheet
 from pbmserv.engine.orders import Pass, Wait
 from pbmserv.store.columns import to_json
@@ -15,7 +18,7 @@ from pbmserv.store.tables import Seat
 
 
 class Plan(Struct, frozen=True):
-    """The orders that wait for one turn, as canonical lines. A stored format."""
+    """The orders that wait for one turn, as canonical lines or as typed. A stored format."""
 
     turn: int
     sheet: Sheet[str]
@@ -35,6 +38,11 @@ def of(seat: Seat) -> tuple[Plan, ...]:
 def as_told(seat: Seat) -> dict[int, tuple[str, ...]]:
     """The lines of each plan, by turn, for a mail to the seat."""
     return {plan.turn: plan.lines for plan in of(seat)}
+
+
+def sheet_in(plan: Plan, notation: Notation[Any]) -> Sheet[Any]:
+    script = deferred(read_apart(plan.sheet.orders, notation), notation)
+    return replace(plan.sheet, orders=tuple(line.order for line in script.lines))
 
 
 def keep(seat: Seat, plans: Iterable[Plan]) -> None:

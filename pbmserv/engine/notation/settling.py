@@ -87,7 +87,7 @@ class Settlement:
         mends: bool,
     ) -> None:
         self._script, self._interpreter, self._view, self._standing = script, interpreter, view, standing
-        self._items = _in_order(script)
+        self._items = in_order(script)
         # What each line orders or, if it is refused and has one mend, would order. None if that is not known.
         self._assumed: list[Sequence[Order] | None] = [
             [item.order] if isinstance(item, Line) else None for item in self._items
@@ -151,7 +151,7 @@ class Settlement:
             self._unknown.add(at)
 
 
-def _in_order(script: Script[Any]) -> list[Line[Any] | Refused]:
+def in_order(script: Script[Any]) -> list[Line[Any] | Refused]:
     places: list[tuple[int, float, Line[Any] | Refused]] = []
     for line in script.lines:
         is_beside = bool(places) and places[-1][0] == line.number

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from pbmserv.engine.notation.deferring import orders_in
 from pbmserv.engine.notation.framing.wordings import CLAUSE, HINT, WITHIN, Says, masked, said_by
 from pbmserv.engine.script import Script
 
@@ -13,7 +14,7 @@ Probe = Callable[[str], Script[Any]]
 _MOST_CUES_A_LINE = 8
 _LONGEST_LEAD = 200
 # These are no cue unless the rest of their line, if any, is an order: `Also, good luck!`
-_MERE_LINK = re.compile(r"also|plus|and|p\.?s\.?|add|adding|include|more|missed|instead(?: do)?")
+_MERE_LINK = re.compile(r"also|plus|and|p\.?s\.?|add|adding|include|more|missed|instead(?: do)?|never ?mind")
 _GREETING = re.compile(r"(?:hi|hello|hey|dear|sorry|thanks)(?: [a-z]+)?\W*", re.IGNORECASE)
 _SWAP = re.compile(r"\b(?:instead of|in place of|rather than) (?:the )?([^,.;:!?()]{1,80})", re.IGNORECASE)
 _CLAUSE_START = re.compile(r"[,.;:!?(—–]++ ?| - | (?=(?:and|but) )")
@@ -89,7 +90,7 @@ class CueFinder:
             return None
         if (is_link or found["end"] is None) and has_words(rest):
             after = self._probe(rest)
-            if not (after.lines or (is_link and after.unreadable)):
+            if not (orders_in(after) or (is_link and after.unreadable)):
                 return None
         is_afterword = says is Says.ALSO and follows_order and not has_words(rest) and ":" not in found[0]
         if is_afterword or self._line.strip("*.:! ") == "ALSO":

@@ -9,6 +9,7 @@ from typing import Any, Generic
 from msgspec.structs import replace
 
 from pbmserv.engine.notation.cleaning import clean, ends_wrapped_sentence, shortened
+from pbmserv.engine.notation.deferring import orders_in
 from pbmserv.engine.notation.framing.cues import Cue, CueFinder
 from pbmserv.engine.notation.framing.headings import UNSAID, Piece, TurnSplitter, When, without_mentions
 from pbmserv.engine.notation.framing.manner import Manner, UnclearMailError, manner_of
@@ -134,8 +135,8 @@ class _Frames(Generic[OrderT]):
         scripts = {fate: script for fate, script in scripts.items() if fate == 0 or _holds_play(script)}
         now: Script[OrderT] = scripts.pop(0, Script())
         for when in self._splitter.afterwords:
-            if (later := _ahead(when, turn).start) > 0 and later not in scripts and now.lines:
-                number, text = now.lines[0].number, now.lines[0].text
+            if (later := _ahead(when, turn).start) > 0 and later not in scripts and (above := orders_in(now)):
+                number, text = above[0].number, above[0].text
                 raise UnclearMailError(number, text, _WHICH_TURN.format(turn + later if turn > 0 else "N"))
         tried: list[tuple[int, object]] = []
         for script in (now, *scripts.values()):
@@ -185,7 +186,7 @@ class _Frames(Generic[OrderT]):
         if all(piece.when is None or piece.when.is_relative for piece in self.pieces):
             return None
         for_now = [piece for piece in self.pieces if piece.when and piece.when.first == 0]
-        return None if self._script(for_now).lines else self._earliest_named()
+        return None if orders_in(self._script(for_now)) else self._earliest_named()
 
 
 def _tidied(line: str) -> str:

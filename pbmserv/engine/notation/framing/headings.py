@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from pbmserv.engine.notation.deferring import orders_in
 from pbmserv.engine.notation.framing.cues import Probe, has_words, is_conditional
 
 
@@ -50,6 +51,7 @@ _MENTION = re.compile(
         | {_TURN}s\ {_NUMBER}(?:,\ ?{_NUMBER}){{1,9}}(?:,?\ and\ {_NUMBER})?
         | {_TURN}\ (?:[ivx]{{2,6}}|[vx]|(?:twen|thir|for|fif|six)ty-\w+|(?:thir|for|fif|six)ty)
         | {_TURN}\ {_NUMBER}(?:\+|\ onwards?|\ on(?=\ ?:)))
+    | (?P<bare_next>next(?=\ ?:))
     | (?P<after_next>(?:{_TURN}|one)\ after\ (?:the\ )?next(?:\ (?:one|{_TURN}))?)
     | (?P<following>following\ {_TURN} | {_TURN}\ after(?:\ (?:that|this))?(?:\ one)? | one\ after\ that)
     | (?P<next>(?:next|nxt)[\ -](?:{_TURN}|go) | next\ time(?=\ ?:))
@@ -66,8 +68,8 @@ _MENTION = re.compile(
 _FILLER = (
     r"(?:and|then|also|for|on|in|at|during|as|the|my|our|a|some|of|orders?|moves?|marches|placements?|plans?"
     r"|plann(?:ed|ing)|deploy(?:ment)?|movement|marching|phase|here(?:'s)?|are|is|these|those|this|that(?:'s)?|they"
-    r"|following|follows|below|above|please|pls|ok|okay|so|now|do|queue|queued|save|keep|advance|ahead"
-    r"|when|once|it|we|get|to|finally|lastly|only|again|re|simrisk|risk|board [0-9]{1,9})"
+    r"|following|follows|below|above|please|pls|ok|okay|so|now|do|as well|too|queue|queued|save|keep"
+    r"|advance|ahead|when|once|it|we|get|to|finally|lastly|only|again|re|simrisk|risk|board [0-9]{1,9})"
 )
 _LEAD = re.compile(rf"(?:\b{_FILLER} ){{0,12}}$", re.IGNORECASE)
 # What closes a heading: more filler, perhaps a remark in brackets, and a stop.
@@ -123,7 +125,8 @@ class TurnSplitter:
         return Piece(number, text, self._when, self._rival)
 
     def split(self, number: int, line: str) -> Iterator[Piece]:
-        mentions = list(_MENTION.finditer(line))
+        # Only among headings may `Next:` be one.
+        mentions = [each for each in _MENTION.finditer(line) if self._when != UNSAID or not each["bare_next"]]
         if len(mentions) > _MOST_MENTIONS_A_LINE:
             yield Piece(number, line, None)
             return
@@ -184,7 +187,7 @@ class TurnSplitter:
             is_one_order = len(before.lines) + len(before.unreadable) == 1
             return "suffix" if is_one_order else "unclear"
         joined = self._probe(f"{head} {tail}")
-        return "unclear" if follows_orders or leads_orders or joined.lines else "talk"
+        return "unclear" if follows_orders or leads_orders or orders_in(joined) else "talk"
 
     def _cast_doubt(self, when: When | None) -> None:
         """The lines below may be for this turn too, or for that of the heading above."""
@@ -193,7 +196,7 @@ class TurnSplitter:
         self._rival = when
 
     def _turns_of(self, mention: re.Match[str]) -> When | None:
-        if mention["vague"]:
+        if mention["vague"] or mention["bare_next"]:
             return None
         if mention["following"]:
             after = self._last_named.last + 1

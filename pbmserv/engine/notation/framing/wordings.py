@@ -80,10 +80,9 @@ _ABOUT_THE_MAIL = (
 
 
 def _loosely(telling: str) -> str:
-    """A whole clause with one of these words in it, and no other but those about the mail."""
-    return (
-        rf"(?:{_ABOUT_THE_MAIL}[ ']){{0,9}}(?:{telling})(?: {_ABOUT_THE_MAIL}){{0,9}}(?= ?(?:[,.:!)]|- |$))"
-    )
+    """A whole clause with one or two of these words in it, and no others but those about the mail."""
+    told = rf"(?:(?:{_ABOUT_THE_MAIL}[ ']){{0,9}}(?:{telling})\b ?){{1,2}}"
+    return rf"{told}(?:{_ABOUT_THE_MAIL}\b ?){{0,9}}(?= ?(?:[,.:!)]|- |$))"
 
 
 # Each stands at the start of a clause. The first that matches is taken.
@@ -129,7 +128,7 @@ _CLAUSES = {
     Says.ALSO: (
         _loosely(
             r"add(?:ing|ed|itions?|itional)?|append(?:ing)?|tack|more|another|extra|supplementary|plus"
-            r"|forgot(?:ten)?|missed|left (?:out|off)|overlooked"
+            r"|forgot(?:ten)?|missed|left (?:\w+ )?(?:out|off)|overlooked|include|further"
         )
         + rf"|{_I}?(?:(?:almost|nearly|also|totally) )?(?:forgot(?:ten)?|missed|left out)"
         rf"(?: (?:one more|one|an?|this|these|something|a couple|two)(?: {_THING})?)?"
@@ -141,7 +140,7 @@ _CLAUSES = {
         rf"|(?:also )?(?:add|adding|append|include)(?: {_THESE}(?: too| as well)?|(?= ?[:.,]|$)"
         r"|(?! (?:[0-9]|(?:an?|all|the|one|two|three|four|five|six|seven|eight|nine|ten|to|another) )))"
         rf"|{_THESE} (?:too|as well)|(?:an? |one )?(?:addition|addendum|postscript)|in addition|additionally"
-        r"|on top of that|while (?:i'm|we're) at it|before i forget|also|plus|and|p\.?s\.?"
+        r"|on top of that|while (?:(?:i'm|we're) at|i think of) it|before i forget|also|plus|and|p\.?s\.?"
     ),
 }
 # Each ends the clause of an order.
@@ -155,7 +154,7 @@ _SUFFIXES = {
 _HINTS = {
     Says.MAY_UNDO: rf"undo|revert|(?:use|go with|stick (?:to|with)|prefer) {_OLD}",
     Says.MAY_KEEP: (
-        r"forgot\w*(?! (?:about|it was|to (?:reply|answer|play|send|write)))|adding(?! me)|"
+        r"forgot\w*(?! (?:about|it was|my (?!order|move)|to (?:reply|answer|play|send|write)))|adding(?! me)|"
         r"(?:missed|left)(?: \w+)? (?:out|off)|addition\w*|addendum|append\w*|correction|amend\w*"
         r"|tweak|(?:one|small|slight|minor|quick|little|tiny) (?:change|fix|update|edit|adjustment)"
         rf"|(?:more|extra|another|further) (?:order|move|thing)s?"
@@ -164,7 +163,8 @@ _HINTS = {
         r"|everything else (?:stays|remains)|(?:they|those|others|rest|else|orders) still stands?"
     ),
     Says.MAY_DROP: (
-        rf"{_REPLACE}|chang\w+ my mind|{_SCRAP} (?:{_OLD}|it|(?:all )?(?:my |the )?(?:plans?|turn|next turn))"
+        rf"{_REPLACE}|never ?mind|chang\w+ my mind"
+        rf"|{_SCRAP} (?:{_OLD}|it|(?:all )?(?:my |the )?(?:plans?|turn|next turn))"
         r"|(?:new|updated|revised|final|corrected|different|full|complete) (?:set of )?orders"
     ),
 }
