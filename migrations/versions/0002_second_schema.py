@@ -24,6 +24,7 @@ def upgrade() -> None:
     op.add_column("outbox", sa.Column("rejected_at", sa.DateTime(), nullable=True))
     op.create_index("ix_outbox_rejected_at", "outbox", ["rejected_at"])
     _let_waiting_mail_expire()
+    _add_web_tables()
 
 
 def _let_waiting_mail_expire() -> None:
@@ -33,6 +34,48 @@ def _let_waiting_mail_expire() -> None:
     waiting = sa.select(outbox.c.id, outbox.c.queued_at).filter_by(status="queued", priority=2)
     for number, queued_at in op.get_bind().execute(waiting).all():
         op.execute(outbox.update().filter_by(id=number).values(expires_at=queued_at + timedelta(days=7)))
+
+
+def _add_web_tables() -> None:
+    op.create_table(
+        "web_keys",
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        _part_of("accounts", "web_keys", "account_id"),
+        sa.Column("board_id", sa.Integer(), nullable=True),
+        sa.Column("issued_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("digest", name="pk_web_keys"),
+    )
+    op.create_index("ix_web_keys_account_id", "web_keys", ["account_id"])
+    op.create_table(
+        "page_sends",
+        _part_of("seats", "page_sends", "seat_id"),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("opening", sa.Integer(), nullable=False),
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.Column("answer", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("seat_id", "number", name="pk_page_sends"),
+    )
+    op.create_table(
+        "press",
+        sa.Column("id", sa.Integer(), nullable=False),
+        _part_of("boards", "press", "board_id"),
+        _part_of("accounts", "press", "reader_id"),
+        sa.Column("sent_at", sa.DateTime(), nullable=False),
+        sa.Column("turn", sa.Integer(), nullable=False),
+        sa.Column("author", sa.Text(), nullable=False),
+        sa.Column("recipients", sa.Text(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name="pk_press"),
+    )
+    op.create_index("ix_press_board_id_reader_id", "press", ["board_id", "reader_id"])
+    op.create_index("ix_press_reader_id", "press", ["reader_id"])
+
+
+def _part_of(parent: str, table: str, column: str) -> sa.Column[int]:
+    """A column that names the row's parent, with which the row is deleted."""
+    key = sa.ForeignKey(f"{parent}.id", name=f"fk_{table}_{column}", ondelete="CASCADE")
+    return sa.Column(column, sa.Integer(), key, nullable=False)
 
 
 def _switch(name: str) -> sa.Column[bool]:

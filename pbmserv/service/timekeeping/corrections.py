@@ -14,13 +14,14 @@ from pbmserv.notices import note
 from pbmserv.service.held import contained
 from pbmserv.service.timekeeping.judging import TOLERANCE, WasAhead, WasBehind
 from pbmserv.store.leases import LEASE_TIME
-from pbmserv.store.tables import Account, Address, Allowance, Board, Lease, OutboxMail, Seat, Token
+from pbmserv.store.tables import Account, Address, Allowance, Board, Lease, OutboxMail, Seat, Token, WebKey
 
 Stamp = InstrumentedAttribute[Any]
 
 # Times that something is counted from, which a wrong clock would cut short or draw out.
 _BEGINNINGS: tuple[Stamp, ...] = (
     Token.issued_at,
+    WebKey.issued_at,
     Account.created_at,
     Address.added_at,
     Board.created_at,
