@@ -10,7 +10,7 @@ from pbmserv.engine.script import Refused
 from pbmserv.engine.view import PlayerId, Standing
 from pbmserv.prose.document import Block, Paragraph
 
-Kind = Literal["report", "receipt", "error", "reminder", "notice", "press", "info"]
+Kind = Literal["report", "receipt", "error", "reminder", "notice", "press", "info", "invitation"]
 BoardStatus = Literal["open", "active", "paused", "over"]
 # older: orders that were written later already stand.  planned: all that was taken is for later turns.
 ReceiptEffect = Effect | Literal["older", "planned", "undone"]

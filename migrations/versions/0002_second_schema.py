@@ -1,6 +1,7 @@
 """The second schema."""
 
 from datetime import timedelta
+from typing import Any
 
 import sqlalchemy as sa
 from alembic import op
@@ -24,6 +25,7 @@ def upgrade() -> None:
     op.add_column("outbox", sa.Column("rejected_at", sa.DateTime(), nullable=True))
     op.create_index("ix_outbox_rejected_at", "outbox", ["rejected_at"])
     _let_waiting_mail_expire()
+    _add_invitations()
     _add_web_tables()
 
 
@@ -76,6 +78,47 @@ def _part_of(parent: str, table: str, column: str) -> sa.Column[int]:
     """A column that names the row's parent, with which the row is deleted."""
     key = sa.ForeignKey(f"{parent}.id", name=f"fk_{table}_{column}", ondelete="CASCADE")
     return sa.Column(column, sa.Integer(), key, nullable=False)
+
+
+def _add_invitations() -> None:
+    def required(kind: type[sa.Text] | type[sa.Boolean], *names: str) -> list[sa.Column[Any]]:
+        return [sa.Column(name, kind(), nullable=False) for name in names]
+
+    def link(table: str, name: str, parent: str, ondelete: str, nullable: bool = True) -> sa.Column[int]:
+        key = sa.ForeignKey(f"{parent}.id", name=f"fk_{table}_{name}", ondelete=ondelete)
+        return sa.Column(name, sa.Integer(), key, nullable=nullable)
+
+    op.create_table(
+        "offers",
+        sa.Column("id", sa.Integer(), nullable=False),
+        *required(sa.Text, "kind", "status", "game", "terms", "message_id", "subject", "words", "colour"),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("asked_at", sa.DateTime(), nullable=True),
+        link("offers", "master_id", "accounts", "SET NULL"),
+        link("offers", "board_id", "boards", "CASCADE"),
+        link("offers", "started_board_id", "boards", "CASCADE"),
+        sa.PrimaryKeyConstraint("id", name="pk_offers"),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "invitations",
+        sa.Column("id", sa.Integer(), nullable=False),
+        link("invitations", "offer_id", "offers", "CASCADE", nullable=False),
+        link("invitations", "account_id", "accounts", "CASCADE"),
+        *required(sa.Text, "address", "name", "status"),
+        *required(sa.Boolean, "is_organiser", "was_asked_again"),
+        sa.PrimaryKeyConstraint("id", name="pk_invitations"),
+        sqlite_autoincrement=True,
+    )
+    for column in ("status", "message_id", "board_id"):
+        op.create_index(f"ix_offers_{column}", "offers", [column])
+    for column in ("offer_id", "account_id"):
+        op.create_index(f"ix_invitations_{column}", "invitations", [column])
+    op.create_table(
+        "blocked_mailboxes",
+        sa.Column("mailbox", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("mailbox", name="pk_blocked_mailboxes"),
+    )
 
 
 def _switch(name: str) -> sa.Column[bool]:

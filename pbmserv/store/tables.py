@@ -11,7 +11,13 @@ from pbmserv.notices import BoardStatus, Kind
 from pbmserv.store.columns import Json, UtcTime
 
 Vacancy = Literal["abandoned", "resigned", "ejected"]
-Purpose = Literal["orders", "press", "watch", "message", "confirm", "adopt", "reset"]
+Purpose = Literal["orders", "press", "watch", "message", "confirm", "adopt", "reset", "invitation"]
+# rematch: of the table of `Offer.board_id`.  seat: one seat at it.  first game: a newcomer's, against bots.
+OfferKind = Literal["table", "rematch", "seat", "first game"]
+# proposed: its organiser has yet to say yes.  overdue: its time is up, and too few have agreed.
+OfferStatus = Literal["proposed", "asking", "reminded", "overdue", "started", "cancelled"]
+# unasked: no invitation has left yet.  unreachable: none could.
+InvitationStatus = Literal["unasked", "asked", "reminded", "unreachable", "yes", "no"]
 MailStatus = Literal["queued", "sent", "failed"]
 
 
@@ -64,7 +70,8 @@ class Account(Base):
     password_hash: Mapped[str]
     created_at: Mapped[datetime]
     # A closed account stays, so that its name still stands in old games.
-    status: Mapped[Literal["unconfirmed", "active", "banned", "closed"]] = mapped_column(Text)
+    # An invited one only holds the tokens of someone who is no member yet, and its name is his address.
+    status: Mapped[Literal["invited", "unconfirmed", "active", "banned", "closed"]] = mapped_column(Text)
     is_admin: Mapped[bool] = mapped_column(default=False)
     zone: Mapped[str] = mapped_column(default="UTC")
     text_only: Mapped[bool] = mapped_column(default=False)
@@ -241,6 +248,68 @@ class LogEntry(Base):
     opens_turn: Mapped[int | None]
     format: Mapped[int] = mapped_column(default=1)
     entry: Mapped[str]
+
+
+class Offer(Base):
+    """A game that someone has offered to others. Its row's lock guards its invitations."""
+
+    __tablename__ = "offers"
+    __table_args__ = {"sqlite_autoincrement": True}
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    kind: Mapped[OfferKind] = mapped_column(Text)
+    status: Mapped[OfferStatus] = mapped_column(Text, index=True)
+    created_at: Mapped[datetime]
+    # When its latest invitation was queued.
+    asked_at: Mapped[datetime | None]
+    game: Mapped[str]
+    # The options and settings that were chosen, by name.
+    terms: Mapped[dict[str, Any]]
+    master_id: Mapped[int | None] = mapped_column(ForeignKey("accounts.id", ondelete="SET NULL"))
+    # The organiser's own mail, by which answers to all of its readers are known; and his words in it.
+    message_id: Mapped[str] = mapped_column(default="", index=True)
+    subject: Mapped[str] = mapped_column(default="")
+    words: Mapped[str] = mapped_column(default="")
+    # The board that it is about, and the colour of the seat that it offers there.
+    board_id: Mapped[int | None] = mapped_column(ForeignKey("boards.id", ondelete="CASCADE"), index=True)
+    colour: Mapped[str] = mapped_column(default="")
+    started_board_id: Mapped[int | None] = mapped_column(ForeignKey("boards.id", ondelete="CASCADE"))
+
+    invitations: Mapped[list["Invitation"]] = relationship(
+        back_populates="offer", cascade="all, delete-orphan", order_by="Invitation.id"
+    )
+    master: Mapped[Account | None] = relationship()
+
+
+class Invitation(Base):
+    """One person's part in an offer, the organiser's too. One with no account is a bot's seat."""
+
+    __tablename__ = "invitations"
+    __table_args__ = {"sqlite_autoincrement": True}
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    offer_id: Mapped[int] = _part_of("offers", index=True)
+    account_id: Mapped[int | None] = _part_of("accounts", index=True)
+    # Empty for a member who was named by his userid.
+    address: Mapped[str] = mapped_column(default="")
+    # What the others know him as.
+    name: Mapped[str] = mapped_column(default="")
+    is_organiser: Mapped[bool] = mapped_column(default=False)
+    # An organiser's "no" means that he takes no seat.
+    status: Mapped[InvitationStatus] = mapped_column(Text)
+    # An answer of his was unclear or unproved, and he has had his one question about it.
+    was_asked_again: Mapped[bool] = mapped_column(default=False)
+
+    offer: Mapped[Offer] = relationship(back_populates="invitations")
+    account: Mapped[Account | None] = relationship()
+
+
+class BlockedMailbox(Base):
+    """A mailbox whose owner has said NEVER."""
+
+    __tablename__ = "blocked_mailboxes"
+
+    mailbox: Mapped[str] = mapped_column(primary_key=True)
 
 
 class Token(Base):
