@@ -9,7 +9,7 @@ from msgspec import Struct
 from pbmserv.engine.dice import Dice
 from pbmserv.engine.options import Option, Options
 from pbmserv.engine.script import OrderT, Refused, Script
-from pbmserv.engine.view import PlayerId, Progress, View
+from pbmserv.engine.view import PlayerId, Progress, View, Viewer
 
 StateT = TypeVar("StateT")
 ViewT = TypeVar("ViewT", bound=View)
@@ -69,8 +69,8 @@ class Rules(Protocol[StateT, OrderT, ViewT]):
     def close(self, state: StateT, dice: Dice, now: datetime) -> StateT:
         """End this turn with whatever stands, and open the next or end the game."""
 
-    def view(self, state: StateT, seat: PlayerId | None) -> ViewT:
-        """What a seat, or with None the public, may see. This is the one gate for secrets."""
+    def view(self, state: StateT, viewer: Viewer) -> ViewT:
+        """What a seat, the public or the referee may see. This is the one gate for secrets."""
 
     def preview(self, public: ViewT, script: Script[OrderT]) -> Previewed[ViewT]:
         """Try orders for whoever holds the territory that they start from. No secret, no real dice."""

@@ -1,6 +1,8 @@
-"""What one seat, or the public, may see. Reports, bots and the web page get nothing else."""
+"""What one viewer may see. Reports, bots and the web page get nothing else."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import Enum
 from typing import Final, Literal
 
 from msgspec import Struct
@@ -16,6 +18,33 @@ Teams = tuple[Side, ...]
 
 COLOURS: Final = ("red", "blue", "yellow", "green", "purple", "orange")
 NEUTRAL: Final = "neutral"
+# In an event, stands for a place that the fog hides.
+HIDDEN: Final = ""
+
+
+class Public(Enum):
+    """Anyone at all, who is shown no more than every seat knows."""
+
+    PUBLIC = "public"
+
+
+@dataclass(frozen=True)
+class Unfogged:
+    """One who sees through the fog: the referee or, once the game is over, a seat."""
+
+    seat: PlayerId | None = None
+
+
+Viewer = PlayerId | Public | Unfogged | None
+PUBLIC: Final = Public.PUBLIC
+REFEREE: Final = Unfogged()
+
+
+def seat_of(viewer: Viewer) -> PlayerId | None:
+    """The seat whose cards and orders a viewer sees."""
+    if isinstance(viewer, Unfogged):
+        return viewer.seat
+    return viewer if isinstance(viewer, str) else None
 
 
 class Holding(Struct, frozen=True, array_like=True):
@@ -48,7 +77,10 @@ class Arrow(Struct, frozen=True, array_like=True):
 
 
 class Standing(Struct, frozen=True, omit_defaults=True):
-    """A player's row in the standings. `income` leaves cards aside, and `cards` is only their number."""
+    """A player's row in the standings. `income` leaves cards aside, and `cards` is only their number.
+
+    Of a row that the fog has `hidden`, only `out` is known, and its zeros must never be shown.
+    """
 
     player: PlayerId
     territories: int
@@ -57,6 +89,25 @@ class Standing(Struct, frozen=True, omit_defaults=True):
     cards: int = 0
     continents: tuple[str, ...] = ()
     out: bool = False
+    hidden: bool = False
+
+
+class Unseen(Struct, frozen=True, omit_defaults=True):
+    """What is known of a territory in the fog. Only light fog shows its present `owner`.
+
+    `turn` is when it was last seen, if ever, and `last` what stood there then, unless it was empty.
+    """
+
+    owner: PlayerId | None = None
+    turn: int | None = None
+    last: Holding | None = None
+
+
+class Fog(Struct, frozen=True):
+    """The territories and seas that a viewer cannot see, in map order."""
+
+    territories: dict[str, Unseen]
+    seas: tuple[str, ...] = ()
 
 
 class Progress(Struct, frozen=True, omit_defaults=True):
@@ -81,7 +132,8 @@ class View(Struct, frozen=True, kw_only=True):
     """A game as one reader may see it. Each game adds its own events and a seat's own orders.
 
     `arrows`, `battles` and `placed` show the last turn that closed or, in a preview, the orders tried.
-    Every field above `seat` is the same for all readers.
+    Without fog, every field above `seat` is the same for all readers. Under it, a territory that is not
+    on the `board` is empty only if it is not `unseen`.
     """
 
     game: str
@@ -97,5 +149,10 @@ class View(Struct, frozen=True, kw_only=True):
     arrows: tuple[Arrow, ...] = ()
     battles: tuple[str, ...] = ()
     placed: dict[str, int] = {}
+    fog: Fog | None = None
     seat: PlayerId | None = None
     hand: tuple[str, ...] = ()
+
+    @property
+    def unseen(self) -> Mapping[str, Unseen]:
+        return self.fog.territories if self.fog else {}

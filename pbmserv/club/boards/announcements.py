@@ -148,7 +148,7 @@ def _views_since_last_turn(match: Match, seat: Seat) -> tuple[Raw, ...]:
     views: list[Raw] = []
     for turn in range(match.board.turn - 1, 0, -1):
         stored = log.starting_position(match.context.session, match.board, turn)
-        view = match.rules.view(match.load(stored), seat.colour) if stored else None
+        view = match.view_of(match.load(stored), seat) if stored else None
         if view is None or seat.colour in view.progress.acting:
             # A turn that he played alone he knows from its receipts, unless he missed it.
             is_known = view and not view.progress.simultaneous and not seat.turns_missed_running
@@ -177,6 +177,4 @@ def _history(match: Match) -> tuple[tuple[int, tuple[Standing, ...]], ...]:
     positions = list(log.starting_positions(match.context.session, match.board).items())
     step = len(positions) // MOST_POINTS_CHARTED + 1
     charted = dict([*positions[::step], positions[-1]])
-    return tuple(
-        (turn, match.rules.view(match.load(state), None).standings) for turn, state in charted.items()
-    )
+    return tuple((turn, match.view_of(match.load(state), None).standings) for turn, state in charted.items())

@@ -18,7 +18,7 @@ from pbmserv.club.context import Context, PlayError
 from pbmserv.engine.dice import Dice
 from pbmserv.engine.notation.framing.framed import Horizon
 from pbmserv.engine.notation.reading import Reading, read_orders
-from pbmserv.engine.view import PlayerId, Progress, View
+from pbmserv.engine.view import PUBLIC, PlayerId, Progress, Unfogged, View
 from pbmserv.games import GAMES
 from pbmserv.notices import BoardFacts
 from pbmserv.prose.lines import BodyLine
@@ -85,8 +85,19 @@ class Match:
         self.board.dice_counter = dice.counter
 
     def view(self, seat: Seat | None) -> View:
-        view: View = self.rules.view(self.state, seat.colour if seat else None)
+        """The present position as a seat, or else the public, may see it."""
+        return self.view_of(self.state, seat)
+
+    def view_of(self, state: Any, seat: Seat | None) -> View:
+        """Any of this board's positions, for a seat or the public. The fog lifts when the game is over."""
+        colour = seat.colour if seat else None
+        viewer = Unfogged(colour) if self.board.status == "over" else colour or PUBLIC
+        view: View = self.rules.view(state, viewer)
         return view
+
+    @property
+    def is_in_fog(self) -> bool:
+        return bool(self.board.options.get("fog")) and self.board.status != "over"
 
     def read(self, lines: Sequence[BodyLine]) -> Reading[Any]:
         horizon = Horizon(self.board.turn, self.game.turns_ahead)

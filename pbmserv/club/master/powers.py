@@ -208,7 +208,7 @@ def predict(master: Master) -> Report:
     insiders.add(match, master.account, insiders.EVERY_SEAT)
     action = master.record(f"saw a prediction of turn {turn}", Unrates.ALWAYS)
     master.announce("The master saw a prediction", action)
-    view = match.rules.view(_predicted_state(match), None)
+    view = match.view_of(_predicted_state(match), None)
     preface = Paragraph(f"If turn {turn} ran now, this would come of it. The board has not changed.")
     headline = f"as it would be if turn {turn} ran now"
     return Report(match.facts(), encode_view(view), (preface,), headline, hypothetical=True)

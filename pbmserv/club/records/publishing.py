@@ -14,7 +14,7 @@ from pbmserv.club.records.verification import MismatchError, Replay
 from pbmserv.engine.notation.reading import BY_COLOUR
 from pbmserv.engine.options import RulesError
 from pbmserv.engine.order_sheet import is_word
-from pbmserv.engine.view import PlayerId
+from pbmserv.engine.view import REFEREE, PlayerId
 from pbmserv.store.columns import to_json
 
 # Where a standing order was given: its entry's place in the turn, and its line's in the entry.
@@ -172,7 +172,7 @@ class _Publisher:
 
     def _sight(self, replay: Replay) -> object:
         """All that the public can tell of where a replay has got to."""
-        return replay.dice.counter, replay.state and self._rules.view(replay.state, None)
+        return replay.dice.counter, replay.state and self._rules.view(replay.state, REFEREE)
 
 
 def _turns(entries: Sequence[log.Entry]) -> Iterator[Sequence[log.Entry]]:

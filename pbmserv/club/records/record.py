@@ -13,7 +13,7 @@ from pbmserv.club.boards.plans import Plan
 from pbmserv.club.boards.settings import BoardSettings
 from pbmserv.engine.game import AnyGame
 from pbmserv.engine.options import OptionValue
-from pbmserv.engine.view import Names, PlayerId
+from pbmserv.engine.view import REFEREE, Names, PlayerId
 from pbmserv.errors import PbmservError
 from pbmserv.games import GAMES
 from pbmserv.notices import BoardStatus
@@ -68,14 +68,14 @@ class Record(Summary, frozen=True, kw_only=True):
 
 
 def summarise(game: AnyGame, state: Any, names: Names) -> Summary:
-    rules, public = game.rules, game.rules.view(state, None)
+    rules, whole = game.rules, game.rules.view(state, REFEREE)
     hands = {name: rules.view(state, colour).hand for colour, name in names.items()}
     return Summary(
-        turn=public.progress.turn,
-        phase=public.progress.phase,
-        board={code: (names.get(held.owner, held.owner), held.armies) for code, held in public.board.items()},
+        turn=whole.progress.turn,
+        phase=whole.progress.phase,
+        board={code: (names.get(held.owner, held.owner), held.armies) for code, held in whole.board.items()},
         hands={name: hand for name, hand in hands.items() if hand},
-        due={names[colour]: count for colour, count in public.due.items()},
+        due={names[colour]: count for colour, count in whole.due.items()},
         orders={
             name: tuple(game.notation.spell(order, names) for order in rules.standing_orders(state, colour))
             for colour, name in names.items()

@@ -12,7 +12,7 @@ from pbmserv.engine.dice import Dice
 from pbmserv.engine.options import RulesError, read_options
 from pbmserv.engine.rules import Effect
 from pbmserv.engine.script import Script
-from pbmserv.engine.view import PlayerId, Progress
+from pbmserv.engine.view import REFEREE, PlayerId, Progress
 from pbmserv.errors import PbmservError
 from pbmserv.games import GAMES
 from pbmserv.notices import BoardStatus
@@ -159,7 +159,7 @@ class Replay:
         return ("active", "paused")
 
     def _players(self) -> list[PlayerId]:
-        return sorted(standing.player for standing in self.rules.view(self.state, None).standings)
+        return sorted(standing.player for standing in self.rules.view(self.state, REFEREE).standings)
 
     def _is_current(self, stored: Raw) -> bool:
         try:
@@ -189,7 +189,7 @@ class _StoredPositions(Replay):
     def _take_on_trust(self, stored: Raw) -> None:
         try:
             self.state = msgspec.json.decode(stored, type=self.rules.state_type)
-            self.rules.view(self.state, None)
+            self.rules.view(self.state, REFEREE)
         except (msgspec.DecodeError, LookupError, OSError, ValueError) as error:
             raise MismatchError("it holds a position that the game cannot have") from error
 

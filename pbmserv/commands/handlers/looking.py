@@ -29,7 +29,7 @@ def show(call: Call) -> OutgoingMail:
     stored = log.starting_position(call.context.session, match.board, call.turn)
     if stored is None or call.turn > match.board.turn:
         raise PlayError(f"Board {match.board.id} has had turns 1 to {match.board.turn}.")
-    view = match.rules.view(match.load(stored), None)
+    view = match.view_of(match.load(stored), None)
     preface = (Paragraph(f"This is the board as turn {call.turn} began."),)
     report = Report(match.facts(), encode_view(view), preface, "as it began", hypothetical=True)
     return OutgoingMail(report, "info", next(iter(call.senders), None), match.board)
@@ -84,7 +84,7 @@ def _story(match: Match) -> list[Block]:
     session, names = match.context.session, match.names
     turns = []
     for turn, stored in list(log.starting_positions(session, match.board).items())[-MOST_TURNS_LISTED:]:
-        standings = [each for each in match.rules.view(match.load(stored), None).standings if not each.out]
+        standings = [each for each in match.view_of(match.load(stored), None).standings if not each.out]
         scores = ", ".join(f"{names[each.player]} {each.territories}/{each.armies}" for each in standings)
         turns.append(Item(f"Before turn {turn}: {scores}"))
     said = [

@@ -11,7 +11,7 @@ from pbmserv.engine.orders import End, Place
 from pbmserv.engine.rules import Previewed
 from pbmserv.engine.script import Script
 from pbmserv.engine.vetting import RefusalError, SkipError, vet_script
-from pbmserv.engine.view import NEUTRAL, Arrow, PlayerId, Progress, Standing
+from pbmserv.engine.view import NEUTRAL, Arrow, PlayerId, Progress, Standing, Viewer, seat_of
 from pbmserv.games.junior.rules.battle import FACES, chance_to_win
 from pbmserv.games.junior.rules.options import MAP, clock_seconds
 from pbmserv.games.junior.rules.orders import Attack, JuniorOrder, Walk
@@ -38,7 +38,8 @@ def progress(state: State) -> Progress:
     )
 
 
-def view(state: State, seat: PlayerId | None) -> JuniorView:
+def view(state: State, viewer: Viewer) -> JuniorView:
+    seat = seat_of(viewer)
     turn = state.turn
     seen = JuniorView(
         game="junior",

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from pbmserv.engine.cards import in_map_order
-from pbmserv.engine.view import Arrow, PlayerId, Progress
+from pbmserv.engine.view import Arrow, PlayerId, Progress, Viewer, seat_of
 from pbmserv.games.risk.rules import opening
 from pbmserv.games.risk.rules.events import Battle, Event, Moved, Placed, Sailed, SeaBattle, Traded
 from pbmserv.games.risk.rules.options import WORLD, is_on
@@ -29,7 +29,8 @@ def progress(state: State) -> Progress:
     )
 
 
-def view(state: State, seat: PlayerId | None) -> RiskView:
+def view(state: State, viewer: Viewer) -> RiskView:
+    seat = seat_of(viewer)
     turn, last = state.turn, state.last
     due = state.opening.due if state.opening else {turn.player: turn.left} if turn and turn.left else {}
     public = RiskView(

@@ -6,7 +6,7 @@ from pbmserv.engine.deployment import Deployed
 from pbmserv.engine.holdings import standings
 from pbmserv.engine.maps import load_map
 from pbmserv.engine.order_sheet import Sheet
-from pbmserv.engine.view import PlayerId, Progress, View
+from pbmserv.engine.view import PlayerId, Progress, View, Viewer, seat_of
 from pbmserv.games.simrisk.rules.options import variant_of
 from pbmserv.games.simrisk.rules.state import Events, SimView, State
 from pbmserv.games.simrisk.rules.turn import deployment_of
@@ -37,7 +37,8 @@ def _is_ready(state: State, player: PlayerId) -> bool:
     return sheet.is_ready(deployment.left)
 
 
-def view(state: State, seat: PlayerId | None) -> SimView:
+def view(state: State, viewer: Viewer) -> SimView:
+    seat = seat_of(viewer)
     public = SimView(
         game="simrisk",
         map=state.map,

@@ -14,7 +14,7 @@ from pbmserv.engine.options import Option, RulesError, number_between
 from pbmserv.engine.orders import Order
 from pbmserv.engine.rules import Previewed, Submitted
 from pbmserv.engine.vetting import RefusalError, vet_script
-from pbmserv.engine.view import Arrow, Holding, Progress, View
+from pbmserv.engine.view import Arrow, Holding, Progress, View, seat_of
 from pbmserv.prose.document import Paragraph
 
 MAP = load_map("isles")
@@ -78,7 +78,7 @@ class DuelRules:
     def close(self, state, dice, now):
         return replace(state, turn=state.turn + 1, has_moved=False)
 
-    def view(self, state, seat):
+    def view(self, state, viewer):
         return View(
             game="duel",
             map=MAP.name,
@@ -87,7 +87,7 @@ class DuelRules:
             standings=standings(MAP, state.board, PLAYERS, {}),
             board=state.board,
             arrows=state.last,
-            seat=seat,
+            seat=seat_of(viewer),
         )
 
     def preview(self, public, script):
