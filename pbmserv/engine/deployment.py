@@ -1,6 +1,6 @@
 """Dealing the board, and putting new armies on it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -66,11 +66,18 @@ class Deployment:
     """One player's deployment as it is worked out. The board that it is given is never changed."""
 
     def __init__(
-        self, game_map: GameMap, board: Board, player: PlayerId, due: int, hand: Sequence[str] = ()
+        self,
+        game_map: GameMap,
+        board: Board,
+        player: PlayerId,
+        due: int,
+        hand: Sequence[str] = (),
+        mates: Collection[PlayerId] = (),
     ) -> None:
         self._map = game_map
         self._board = board
         self._player = player
+        self._mates = mates
         self._due = due
         self._by_server: dict[str, int] = {}
         self.left = due
@@ -104,6 +111,8 @@ class Deployment:
 
     def place(self, territory: str, count: int) -> Fault | None:
         if owner_of(self._board, territory) != self._player:
+            if owner_of(self._board, territory) in self._mates:
+                return Fault("not-held", f"{territory} is your mate's; place only on territories of your own")
             return not_held(territory)
         if count > self.left:
             mend = "place fewer here or elsewhere" if self.left else "place fewer elsewhere"
@@ -123,7 +132,7 @@ class Deployment:
         self.force_trades()
         if self.left:
             where = (self._map, self._board, self._player)
-            self._by_server = share_out(self.left, front_line(*where) or held_by(*where))
+            self._by_server = share_out(self.left, front_line(*where, self._mates) or held_by(*where))
             for code, count in self._by_server.items():
                 self.place(code, count)
         return self.record()

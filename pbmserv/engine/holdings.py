@@ -1,9 +1,10 @@
 """Who holds what, what it earns, and who leads."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from pbmserv.engine.maps import GameMap
-from pbmserv.engine.view import Holding, PlayerId, Standing
+from pbmserv.engine.teams import side_of
+from pbmserv.engine.view import Holding, PlayerId, Side, Standing, Teams
 
 # An empty territory is left out.
 Board = Mapping[str, Holding]
@@ -28,9 +29,13 @@ def held_by(game_map: GameMap, board: Board, player: PlayerId) -> list[str]:
     return sorted(held, key=game_map.rank.__getitem__)
 
 
-def front_line(game_map: GameMap, board: Board, player: PlayerId) -> list[str]:
-    """His territories that border another player's, in map order."""
+def front_line(
+    game_map: GameMap, board: Board, player: PlayerId, mates: Collection[PlayerId] = ()
+) -> list[str]:
+    """His territories that border an enemy's, in map order."""
     foreign = {code for code, holding in board.items() if holding.owner != player}
+    if mates:
+        foreign = {code for code in foreign if board[code].owner not in mates}
     return [
         code for code in held_by(game_map, board, player) if not foreign.isdisjoint(game_map.borders[code])
     ]
@@ -76,7 +81,18 @@ def standings(
     return tuple(rows)
 
 
-def leaders(table: Sequence[Standing]) -> tuple[PlayerId, ...]:
-    """Who wins when the turns run out: most territories, then most armies; those still level draw."""
-    best = max((row.territories, row.armies) for row in table)
-    return tuple(row.player for row in table if (row.territories, row.armies) == best)
+def totals_by_side(table: Sequence[Standing], teams: Teams) -> dict[Side, tuple[int, int]]:
+    """Each side's territories and armies."""
+    totals: dict[Side, tuple[int, int]] = {}
+    for row in table:
+        side = side_of(teams, row.player)
+        territories, armies = totals.get(side, (0, 0))
+        totals[side] = territories + row.territories, armies + row.armies
+    return totals
+
+
+def leaders(table: Sequence[Standing], teams: Teams) -> tuple[PlayerId, ...]:
+    """Who wins when the turns run out: most territories, then most armies; sides still level draw."""
+    totals = totals_by_side(table, teams)
+    best = max(totals.values())
+    return tuple(player for side, total in totals.items() if total == best for player in side)

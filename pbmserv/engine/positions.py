@@ -11,14 +11,16 @@ from pbmserv.engine.cards import JOKERS, full_pack
 from pbmserv.engine.dice import Dice
 from pbmserv.engine.holdings import Board
 from pbmserv.engine.maps import GameMap
-from pbmserv.engine.options import OptionValue, RulesError
+from pbmserv.engine.options import Options, OptionValue, RulesError
 from pbmserv.engine.orders import JOKER
 from pbmserv.engine.script import Refused
-from pbmserv.engine.view import Holding, PlayerId
+from pbmserv.engine.teams import TEAMS
+from pbmserv.engine.view import Holding, PlayerId, Teams
 
 MOST_ARMIES = 999_999_999
 
 Player = Annotated[str, Meta(min_length=1)]
+Sides = tuple[tuple[Player, ...], ...]
 Armies = Annotated[int, Meta(ge=1, le=MOST_ARMIES)]
 Count = Annotated[int, Meta(ge=0, le=MOST_ARMIES)]
 
@@ -98,6 +100,22 @@ def check_players(key: str, given: Mapping[PlayerId, object], players: Collectio
     for player, value in given.items():
         if value and player not in players:
             raise RulesError(f'"{key}" names "{player[:30]}", who has nothing on the board')
+
+
+def check_teams(teams: Teams, options: Options, players: Collection[PlayerId]) -> None:
+    """Sides may be unequal here, and may list fallen members, who have nothing on the board."""
+    count = options.get(TEAMS.name)
+    if not teams and count is None:
+        return
+    if len(teams) < 2 or not all(teams):
+        raise RulesError('"teams" must list two sides or more, as in [["ann", "bob"], ["cy", "dee"]]')
+    if count is not None and str(count) != str(len(teams)):
+        raise RulesError(f'"teams" lists {len(teams)} sides, but the option differs; leave the option out')
+    members = Counter(player for side in teams for player in side)
+    for player in (*members, *players):
+        if members[player] != 1:
+            fault = "more than once" if members[player] else "on no side"
+            raise RulesError(f'"teams" has "{player[:30]}" {fault}; put each player on one side')
 
 
 def check_hands(

@@ -3,7 +3,33 @@
 from collections.abc import Iterable, Sequence
 from itertools import chain, zip_longest
 
-from pbmserv.engine.view import PlayerId, Side, Teams
+from pbmserv.engine.options import Option, Options, RulesError, number_between
+from pbmserv.engine.view import COLOURS, PlayerId, Side, Teams
+from pbmserv.prose.words import listed
+
+TEAMS = Option(
+    "teams",
+    "-teams=N",
+    None,
+    "N equal sides, in the order named: of four players, the first two against the last two",
+    number_between(2, len(COLOURS) // 2),
+    sparse=True,
+)
+
+
+def form_teams(players: Sequence[PlayerId], options: Options) -> Teams:
+    """The sides that the options ask for. Raises RulesError if these players do not make them."""
+    count = options.get(TEAMS.name)
+    if not isinstance(count, int):
+        return ()
+    fitting = range(2 * count, len(COLOURS) + 1, count)
+    if len(players) not in fitting:
+        raise RulesError(
+            f"{count} equal teams need {listed(map(str, fitting), 'or')} players, not {len(players)};"
+            ' "bot" seats a computer player'
+        )
+    size = len(players) // count
+    return tuple(tuple(players[first : first + size]) for first in range(0, len(players), size))
 
 
 def side_of(teams: Teams, player: PlayerId) -> Side:
@@ -16,7 +42,7 @@ def side_of(teams: Teams, player: PlayerId) -> Side:
 
 def mates_of(teams: Teams, player: PlayerId | None) -> tuple[PlayerId, ...]:
     """The others of his side. The public has none."""
-    return tuple(other for other in side_of(teams, player) if other != player) if player else ()
+    return tuple(other for other in side_of(teams, player) if other != player) if teams and player else ()
 
 
 def sides_of(teams: Teams, players: Iterable[PlayerId]) -> Teams:
@@ -26,6 +52,11 @@ def sides_of(teams: Teams, players: Iterable[PlayerId]) -> Teams:
 
 def with_mates(teams: Teams, players: Iterable[PlayerId]) -> tuple[PlayerId, ...]:
     return tuple(chain.from_iterable(sides_of(teams, players)))
+
+
+def is_one_side(teams: Teams, players: Sequence[PlayerId]) -> bool:
+    """Whether none of these players has an enemy among them."""
+    return len(sides_of(teams, players) if teams else players) < 2
 
 
 def in_turn_order(teams: Teams, players: Sequence[PlayerId]) -> Sequence[PlayerId]:

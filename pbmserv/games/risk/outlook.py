@@ -6,7 +6,9 @@ from msgspec.structs import replace
 
 from pbmserv.engine.cards import HELD_CARD_BONUS
 from pbmserv.engine.deployment import Deployment
+from pbmserv.engine.holdings import owner_of
 from pbmserv.engine.orders import Cards, End, Fault, Order, Pass, Place
+from pbmserv.engine.teams import mates_of
 from pbmserv.engine.vetting import RefusalError
 from pbmserv.engine.view import View
 from pbmserv.games.risk.rules import orders
@@ -68,6 +70,9 @@ class Outlook:
             spare = max(self.most.get(source, 0) - 1, 0)
             going += spare if count is None else min(count, spare)
         self.sent_from.update(sources)
+        if owner_of(self._view.board, target) in mates_of(self._view.progress.teams, self._view.seat):
+            self.unsure.update(sources)
+            return
         if isinstance(order, orders.Shift):
             self.most[target] = self.most.get(target, 0) + going
         elif target not in self._held:
@@ -80,7 +85,8 @@ def faults_of(view: RiskView, given: Sequence[RiskOrder], has_unread: bool) -> d
     """What the rules would refuse of these orders, by index. `has_unread` if the mail has other lines too."""
     seat = view.seat or ""
     if view.progress.simultaneous:
-        faults = Deployment(WORLD, view.board, seat, view.due.get(seat, 0)).follow(given)
+        mates = mates_of(view.progress.teams, seat)
+        faults = Deployment(WORLD, view.board, seat, view.due.get(seat, 0), mates=mates).follow(given)
         allowed = Place | Cards | End | Pass | orders.Timeless
         return faults | {at: TOO_SOON for at, order in enumerate(given) if not isinstance(order, allowed)}
     turn = view.turn if view.turn and view.turn.player == seat else Turn(seat, ended=True)

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from pbmserv.engine import positions
 from pbmserv.engine.notation.framing.framed import Horizon, orders_for_now
 from pbmserv.engine.options import RulesError, read_options
+from pbmserv.engine.teams import is_one_side, with_mates
 from pbmserv.engine.view import Holding, Navy, PlayerId
 from pbmserv.games.risk.notation import NOTATION
 from pbmserv.games.risk.rules import turns, views
@@ -47,6 +48,7 @@ class _Position(positions.Position, kw_only=True):
     fighters: dict[str, _Few] = {}
     navies: dict[str, _Navy] = {}
     standing: dict[positions.Player, list[str]] = {}
+    teams: positions.Sides = ()
     seed: str | None = None
     dice: list[int] | None = None
 
@@ -73,6 +75,7 @@ def _state_of(given: _Position) -> State:
     players = tuple(sorted({owner for owner, _ in given.board.values()}))
     positions.check_hands(WORLD, given.hands, players)
     positions.check_players("player", {given.player: True}, players)
+    positions.check_teams(given.teams, given.options, players)
     for key in ("due", "orders", "standing"):
         positions.check_players(key, getattr(given, key), players)
     if bad := [name for name in given.navies if not _NAVY_NAME.fullmatch(name)]:
@@ -80,6 +83,7 @@ def _state_of(given: _Position) -> State:
     bare = State(
         options=read_options(OPTIONS, given.options),
         players=players,
+        teams=given.teams,
         board={code: Holding(*holding) for code, holding in given.board.items()},
         navies={name: Navy(name, **msgspec.structs.asdict(navy)) for name, navy in given.navies.items()},
         navies_built=max((int(name[1:]) for name in given.navies), default=0),
@@ -147,5 +151,5 @@ def _written(before: State, after: State) -> dict[str, Any]:
         "notes": [{"line": note.number, "kind": note.kind, "reason": note.reason} for note in notes],
         "earned": [turn.player] if turns.earns_card(after, turn) else [],
         "out": [player for player in before.alive if player not in alive],
-        "winners": list(alive) if len(alive) == 1 else [],
+        "winners": sorted(with_mates(after.teams, alive)) if is_one_side(after.teams, alive) else [],
     }

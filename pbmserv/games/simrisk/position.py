@@ -23,6 +23,7 @@ class _Position(positions.Position, kw_only=True):
     phase: Phase
     board: dict[str, tuple[positions.Player, positions.Armies]]
     turn: positions.Count = 0
+    teams: positions.Sides = ()
 
 
 def adjudicate(position: dict[str, Any]) -> dict[str, Any]:
@@ -44,7 +45,7 @@ def adjudicate(position: dict[str, Any]) -> dict[str, Any]:
         "refused": refused,
         "earned": list(events.earned),
         "out": [fall.player for fall in events.falls],
-        "winners": list(after.winners or ()),
+        "winners": sorted(after.winners or ()),
     }
 
 
@@ -54,10 +55,12 @@ def _state_of(given: _Position) -> State:
     players = tuple(sorted({holding.owner for holding in board.values()}))
     positions.check_hands(game_map, given.hands, players)
     positions.check_players("due", given.due, players)
+    positions.check_teams(given.teams, given.options, players)
     state = State(
         map=MAP,
         variant=variant_of(read_options(OPTIONS, given.options)),
         players=players,
+        teams=given.teams,
         turn=given.turn,
         phase=given.phase,
         board=board,

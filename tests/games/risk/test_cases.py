@@ -15,7 +15,7 @@ import pytest
 
 from pbmserv.games.risk.position import adjudicate
 
-POSITION = {"player", "phase", "options", "board", "hands", "due", "orders", "dice", "standing"}
+POSITION = {"player", "phase", "options", "board", "hands", "due", "orders", "dice", "standing", "teams"}
 PIECES = {"armour", "fighters", "navies"}
 DEFAULTS = {"player": "a", "phase": "attack", "elsewhere": {"jap": ["b", 1]}}
 

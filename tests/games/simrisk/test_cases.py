@@ -10,12 +10,12 @@ from pbmserv.games.simrisk.position import adjudicate
 
 CASES = [
     case
-    for name in ("simrisk.toml", "simrisk_edges.toml")
+    for name in ("simrisk.toml", "simrisk_edges.toml", "simrisk_teams.toml")
     for case in tomllib.loads((Path(__file__).parents[2] / "cases" / name).read_text(encoding="utf-8"))[
         "case"
     ]
 ]
-GIVEN = ("phase", "turn", "options", "board", "hands", "due", "orders")
+GIVEN = ("phase", "turn", "options", "board", "hands", "due", "orders", "teams")
 VALID = {"game": "simrisk", "phase": "move", "board": {"mid": ["ann", 8], "egy": ["bob", 3]}}
 
 
@@ -50,6 +50,13 @@ def test_rule_case(case):
         ({"due": {"ann": -1}}, "due"),
         ({"due": {"cy": 3}}, "cy"),
         ({"orders": {"ann": ["mid 1"]}}, "orders"),
+        ({"teams": [["ann", "bob"]]}, "two sides"),
+        ({"teams": [["ann", "bob"], []]}, "two sides"),
+        ({"teams": ["ann", "bob"]}, "teams"),
+        ({"teams": [["ann", "cy"], ["dee"]]}, '"bob" on no side'),
+        ({"teams": [["ann", "bob"], ["bob"]]}, '"bob" more than once'),
+        ({"teams": [["ann"], ["bob"]], "options": {"teams": 3}}, "option differs"),
+        ({"options": {"teams": 2}}, "two sides"),
         ({"options": {"crosing": "pass"}}, "-crossing"),
         ({"options": {"moves": 0}}, "1 to 9"),
         ({"options": {"moves": [1]}}, "options"),

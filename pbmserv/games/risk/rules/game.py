@@ -12,6 +12,7 @@ from pbmserv.engine.options import Options
 from pbmserv.engine.order_sheet import Sheet
 from pbmserv.engine.rules import Submitted
 from pbmserv.engine.script import Script
+from pbmserv.engine.teams import form_teams, in_turn_order
 from pbmserv.engine.view import PlayerId
 from pbmserv.games.risk.rules import opening, turns, views
 from pbmserv.games.risk.rules.editing import edit
@@ -33,9 +34,10 @@ class RiskRules:
 
     def start(self, seats: int, options: Options, dice: Dice, now: datetime) -> State:
         players = seat_colours(seats)
-        board = deal(WORLD, players, dice)
+        teams = form_teams(players, options)
+        board = deal(WORLD, in_turn_order(teams, players), dice)
         first = Opening(starting_due(board, players), {player: Sheet() for player in players})
-        return State(options=dict(options), players=players, board=board, opening=first)
+        return State(options=dict(options), players=players, teams=teams, board=board, opening=first)
 
     def submit(
         self,

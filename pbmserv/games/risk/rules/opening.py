@@ -13,6 +13,7 @@ from pbmserv.engine.order_sheet import Sheet, rechecked, revise
 from pbmserv.engine.orders import Cards, End, Fault, Order, Pass, Place
 from pbmserv.engine.rules import Submitted
 from pbmserv.engine.script import Line, Script
+from pbmserv.engine.teams import mates_of
 from pbmserv.engine.view import PlayerId
 from pbmserv.games.risk.rules.events import Event, Placed
 from pbmserv.games.risk.rules.options import WORLD
@@ -81,7 +82,7 @@ def close(state: State, opening: Opening) -> State:
     added: Counter[str] = Counter()
     events: list[Event] = []
     for player in state.alive:
-        deployment = Deployment(WORLD, state.board, player, opening.due[player])
+        deployment = _deployment(state, opening, player)
         deployment.follow(opening.sheets[player].orders)
         chosen = dict(deployment.added)
         done = deployment.finish()
@@ -92,7 +93,11 @@ def close(state: State, opening: Opening) -> State:
     return replace(state, board=reinforced(state.board, added), opening=None, last=last)
 
 
+def _deployment(state: State, opening: Opening, player: PlayerId) -> Deployment:
+    return Deployment(WORLD, state.board, player, opening.due[player], mates=mates_of(state.teams, player))
+
+
 def _faults(state: State, opening: Opening, player: PlayerId, orders: Sequence[Order]) -> dict[int, Fault]:
-    faults = Deployment(WORLD, state.board, player, opening.due[player]).follow(orders)
+    faults = _deployment(state, opening, player).follow(orders)
     early = (index for index, order in enumerate(orders) if not isinstance(order, Place | Cards))
     return faults | dict.fromkeys(early, TOO_SOON)

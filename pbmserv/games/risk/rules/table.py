@@ -4,12 +4,13 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
-from pbmserv.engine.holdings import held_by
+from pbmserv.engine.holdings import front_line, held_by
+from pbmserv.engine.teams import mates_of
 from pbmserv.engine.vetting import SkipError
 from pbmserv.engine.view import Holding, Navy, PlayerId
 from pbmserv.games.risk.rules.events import Event
 from pbmserv.games.risk.rules.options import WORLD, is_on
-from pbmserv.games.risk.rules.orders import Special, StandingOrder
+from pbmserv.games.risk.rules.orders import Ally, Special, StandingOrder
 from pbmserv.games.risk.rules.state import State, Turn, Unit
 
 
@@ -20,6 +21,7 @@ class Table:
         self._before = state
         self.options = state.options
         self.players = state.players
+        self.teams = state.teams
         self.turn = turn
         self.board = dict(state.board)
         self.units = dict(state.units)
@@ -50,6 +52,10 @@ class Table:
     def player(self) -> PlayerId:
         return self.turn.player
 
+    @property
+    def mates(self) -> tuple[PlayerId, ...]:
+        return mates_of(self.teams, self.player)
+
     def is_on(self, switch: str) -> bool:
         return is_on(self.options, switch)
 
@@ -59,6 +65,9 @@ class Table:
     def orders_of(self, player: PlayerId | None) -> tuple[StandingOrder, ...]:
         return self.standing.get(player, ()) if player else ()
 
+    def may_stack_with(self, host: PlayerId) -> bool:
+        return host in self.mates or Ally(self.player) in self.orders_of(host)
+
     def owner(self, place: str) -> PlayerId | None:
         """Who holds a territory or owns a navy."""
         found = self.board.get(place) or self.navies.get(place)
@@ -66,6 +75,15 @@ class Table:
 
     def holds(self, place: str) -> bool:
         return self.owner(place) == self.player
+
+    def is_mates(self, place: str) -> bool:
+        return self.owner(place) in self.mates
+
+    def is_friendly(self, place: str) -> bool:
+        return self.holds(place) or self.is_mates(place)
+
+    def front_line(self) -> list[str]:
+        return front_line(WORLD, self.board, self.player, self.mates)
 
     def held(self) -> list[str]:
         return held_by(WORLD, self.board, self.player)

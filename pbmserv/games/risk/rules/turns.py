@@ -9,6 +9,7 @@ from pbmserv.engine.dice import Dice
 from pbmserv.engine.orders import Cards
 from pbmserv.engine.rules import Submitted
 from pbmserv.engine.script import Script
+from pbmserv.engine.teams import in_turn_order, is_one_side, with_mates
 from pbmserv.engine.vetting import run_line, vet_script
 from pbmserv.engine.view import PlayerId, Standing
 from pbmserv.games.risk.rules.actions.deploying import new_turn
@@ -44,7 +45,7 @@ def close(state: State, turn: Turn, dice: Dice) -> State:
     table = Table(state, turn)
     if not turn.ended:
         end_turn(table)
-    drew = earns_card(state, turn) and len(state.alive) > 1 and _draw(table, dice)
+    drew = earns_card(state, turn) and not is_one_side(state.teams, state.alive) and _draw(table, dice)
     events = (*_public(tuple(table.events)), Closed(turn.player, drew, at_deadline=not turn.ended))
     rested = {
         place: tuple(Unit(unit.kind, unit.home) for unit in units) for place, units in table.units.items()
@@ -60,14 +61,16 @@ def earns_card(state: State, turn: Turn) -> bool:
 def open_next(state: State, previous: PlayerId | None) -> State:
     """Begin the turn of the next player alive, or end the game."""
     alive = state.alive
-    if len(alive) <= 1:
-        return replace(state, winners=alive)
-    later = state.players[state.players.index(previous) + 1 :] if previous else ()
+    if is_one_side(state.teams, alive):
+        return replace(state, winners=with_mates(state.teams, alive))
+    order = in_turn_order(state.teams, state.players)
+    later = order[order.index(previous) + 1 :] if previous else ()
     player = next((player for player in later if player in alive), None)
     if player is None:
         if state.round == state.options["turns"]:
-            return replace(state, winners=holdings.leaders(standings(state)))
-        player, state = alive[0], replace(state, round=state.round + 1)
+            return replace(state, winners=holdings.leaders(standings(state), state.teams))
+        player = next(player for player in order if player in alive)
+        state = replace(state, round=state.round + 1)
     return replace(state, number=state.number + 1, turn=new_turn(state, player))
 
 

@@ -37,6 +37,8 @@ def check_player(table: Table, order: RiskOrder) -> None:
             raise RefusalError("yourself", "that names yourself; name another player")
         if order.player not in table.players:
             raise RefusalError("no-player", "that player is not at this table; your report lists who is")
+        if order.player in table.mates and isinstance(order, orders.Engage | orders.Unally):
+            raise RefusalError("mate", "that player is your mate, and mates are always allied at sea")
 
 
 class Vetter:
@@ -92,8 +94,12 @@ class Vetter:
         self._ended = isinstance(order, End | Pass)
         self._check_regrouping(order)
 
+    @property
+    def _regrouping_word(self) -> str:
+        return "TRANSPORT" if self._table.is_on("transport") else "FORTIFY"
+
     def _check_regrouping(self, order: RiskOrder) -> None:
-        word = "TRANSPORT" if self._table.is_on("transport") else "FORTIFY"
+        word = self._regrouping_word
         if self._regrouped and isinstance(order, orders.Attacking):
             raise RefusalError("attack-too-late", f"no attack may follow {word}; attack first")
         if self._regrouped and isinstance(order, orders.Fortify):
@@ -117,13 +123,27 @@ class Vetter:
     def _check_ground(self, order: RiskOrder) -> None:
         needed = list(sources_of(order))
         if isinstance(order, Shift):
-            needed.append(order.target)
+            is_gift = isinstance(order, orders.Fortify | orders.Transport) and self._table.is_mates(
+                order.target
+            )
+            needed += [] if is_gift else [order.target]
         elif isinstance(order, orders.Sail) and order.place not in WORLD.seas:
             needed.append(order.place)
         for territory in needed:
+            if self._table.is_mates(territory):
+                raise RefusalError(
+                    "not-held",
+                    f"{territory} is your mate's; you can only {self._regrouping_word} armies to it",
+                )
             if territory not in self._within_reach and not self._in_doubt:
                 raise RefusalError("not-held", f"you do not hold {territory}, and no earlier line attacks it")
         if isinstance(order, orders.Attack | orders.Overrun | orders.Invade):
+            if self._table.is_mates(order.target):
+                raise RefusalError(
+                    "mate",
+                    f"{order.target} is your mate's, and mates cannot attack each other;"
+                    f" to give him armies, use {self._regrouping_word} after your attacks",
+                )
             self._within_reach.add(order.target)
 
     def _check_navies(self, order: RiskOrder) -> None:
@@ -135,7 +155,7 @@ class Vetter:
                 fleet = " ".join(navy for navy in table.navies if table.holds(navy))
                 yours = f"yours are {fleet}" if fleet else "you have none"
                 raise RefusalError("no-navy", f"you have no navy {name}; {yours}")
-        if isinstance(order, orders.Stack) and orders.Ally(table.player) not in table.orders_of(order.player):
+        if isinstance(order, orders.Stack) and not table.may_stack_with(order.player):
             raise RefusalError("not-allied", "that player has not let you stack; he must first ALLY with you")
 
     def _check_range(self, name: str, order: RiskOrder) -> None:

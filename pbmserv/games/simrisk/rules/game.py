@@ -13,6 +13,7 @@ from pbmserv.engine.options import Options, RulesError
 from pbmserv.engine.order_sheet import Sheet, rechecked, revise
 from pbmserv.engine.rules import Submitted
 from pbmserv.engine.script import Script
+from pbmserv.engine.teams import form_teams, in_turn_order
 from pbmserv.engine.view import Holding, PlayerId
 from pbmserv.games.simrisk.rules import turn, views
 from pbmserv.games.simrisk.rules.options import OPTIONS, variant_of
@@ -35,10 +36,20 @@ class SimultaneousRisk:
 
     def start(self, seats: int, options: Options, dice: Dice, now: datetime) -> State:
         players = seat_colours(seats)
-        board = deal(load_map(MAP), players, dice)
+        teams = form_teams(players, options)
+        board = deal(load_map(MAP), in_turn_order(teams, players), dice)
         due = starting_due(board, players)
         variant = variant_of(options)
-        return State(map=MAP, variant=variant, players=players, turn=1, phase="deploy", board=board, due=due)
+        return State(
+            map=MAP,
+            variant=variant,
+            players=players,
+            teams=teams,
+            turn=1,
+            phase="deploy",
+            board=board,
+            due=due,
+        )
 
     def submit(
         self, state: State, player: PlayerId, script: Script[SimOrder], dice: Dice, now: datetime, mends: bool

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from pbmserv.engine.holdings import Board
 from pbmserv.engine.maps import GameMap
 from pbmserv.engine.orders import Fault, Move, Order, no_border, not_held
-from pbmserv.engine.view import Arrow, Holding, PlayerId
+from pbmserv.engine.teams import side_of
+from pbmserv.engine.view import Arrow, Holding, PlayerId, Teams
 from pbmserv.games.simrisk.rules.state import Battle, Change, Crossing, Events, Force
 
 Route = tuple[str, str]
@@ -67,7 +68,7 @@ class Columns:
 
 
 def resolve(
-    game_map: GameMap, board: Board, columns: Mapping[Route, int], crossings_fight: bool
+    game_map: GameMap, board: Board, columns: Mapping[Route, int], crossings_fight: bool, teams: Teams = ()
 ) -> tuple[dict[str, Holding], Events]:
     """March every column at once. Returns the board, and the events in map order."""
     rank = game_map.rank
@@ -76,7 +77,7 @@ def resolve(
         (source, target): Arrow(board[source].owner, source, target, columns[source, target])
         for _, _, source, target in ranked
     }
-    crossings = _crossings(marches) if crossings_fight else []
+    crossings = _crossings(marches, teams) if crossings_fight else []
     fallen = {}
     for crossing in crossings:
         there, back = crossing.smaller.source, crossing.smaller.target
@@ -101,7 +102,7 @@ def resolve(
             stayed = before.armies - departed[code]
             holding = Holding(before.owner, stayed) if stayed else None
         if code in arrivals:
-            holding, battle = _meet(code, holding, arrivals[code])
+            holding, battle = _meet(code, holding, arrivals[code], teams)
             if battle:
                 battles.append(battle)
         if holding:
@@ -115,18 +116,18 @@ def resolve(
     )
 
 
-def _crossings(marches: Mapping[Route, Arrow]) -> list[Crossing]:
+def _crossings(marches: Mapping[Route, Arrow], teams: Teams) -> list[Crossing]:
     return [
         Crossing(march, oncoming)
         for (source, target), march in marches.items()
         if (oncoming := marches.get((target, source)))
-        and oncoming.player != march.player
         and (march.count, target) > (oncoming.count, source)
+        and oncoming.player not in side_of(teams, march.player)
     ]
 
 
 def _meet(
-    territory: str, garrison: Holding | None, arrived: Mapping[PlayerId, int]
+    territory: str, garrison: Holding | None, arrived: Mapping[PlayerId, int], teams: Teams
 ) -> tuple[Holding | None, Battle | None]:
     """Who is left in a territory that armies have entered, and the battle if there was one."""
     if len(arrived) == 1:
@@ -136,8 +137,33 @@ def _meet(
     forces = {player: Force(player, 0, count) for player, count in arrived.items()}
     if garrison:
         forces[garrison.owner] = Force(garrison.owner, garrison.armies, arrived.get(garrison.owner, 0))
+    if teams:
+        return _meet_by_sides(territory, forces, teams)
     battle = _fight(territory, forces.values())
     return battle.survivor, battle
+
+
+def _meet_by_sides(
+    territory: str, forces: Mapping[PlayerId, Force], teams: Teams
+) -> tuple[Holding | None, Battle | None]:
+    """Each side fights as one force, in the name of the member who would keep the survivors."""
+    members: dict[Force, list[Force]] = {}
+    for side in teams:
+        # The sort is stable, so of equals the one named first leads.
+        own = sorted((forces[player] for player in side if player in forces), key=_claim)
+        if own:
+            members[Force(own[0].player, own[0].stayed, sum(force.arrived for force in own))] = own
+    if len(members) == 1:
+        (whole,) = members
+        return Holding(whole.player, whole.size), None
+    battle = _fight(territory, members)
+    ranked = tuple(force for whole in battle.forces for force in members[whole])
+    return battle.survivor, Battle(territory, ranked, battle.survivor)
+
+
+def _claim(force: Force) -> tuple[int, int]:
+    """The defender has the first claim to his side's survivors, and then whoever brought most."""
+    return -force.stayed, -force.arrived
 
 
 def _fight(territory: str, forces: Iterable[Force]) -> Battle:

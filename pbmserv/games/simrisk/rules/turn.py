@@ -11,7 +11,8 @@ from pbmserv.engine.dice import Dice
 from pbmserv.engine.holdings import income, leaders, living, standings
 from pbmserv.engine.maps import load_map
 from pbmserv.engine.orders import Fault, Move
-from pbmserv.engine.view import PlayerId
+from pbmserv.engine.teams import is_one_side, mates_of, with_mates
+from pbmserv.engine.view import PlayerId, Teams
 from pbmserv.games.simrisk.rules.movement import Columns, Route, resolve
 from pbmserv.games.simrisk.rules.state import Change, Events, Fall, SimOrder, State
 
@@ -28,7 +29,7 @@ _NO_DEPLOYING = Fault(
 
 def deployment_of(state: State, player: PlayerId) -> Deployment:
     due, hand = state.due.get(player, 0), state.hands.get(player, ())
-    return Deployment(load_map(state.map), state.board, player, due, hand)
+    return Deployment(load_map(state.map), state.board, player, due, hand, mates_of(state.teams, player))
 
 
 def faults(state: State, player: PlayerId, orders: Sequence[SimOrder]) -> dict[int, Fault]:
@@ -91,9 +92,9 @@ def _move(state: State, players: Sequence[PlayerId], orders: Orders, dice: Dice 
         columns = Columns(game_map, state.board, player)
         columns.follow(orders.get(player, ()))
         marching.update(columns.counts)
-    board, events = resolve(game_map, state.board, marching, state.variant.crossing == "fight")
+    board, events = resolve(game_map, state.board, marching, state.variant.crossing == "fight", state.teams)
 
-    conquerors = {change.after for change in events.changes if change.before and state.variant.cards}
+    conquerors = {change.after for change in conquests(events.changes, state.teams) if state.variant.cards}
     earned = tuple(player for player in players if player in conquerors)
     survivors = living(board, players)
     falls = tuple(
@@ -108,6 +109,12 @@ def _move(state: State, players: Sequence[PlayerId], orders: Orders, dice: Dice 
     for fall in falls:
         state = _pass_on_cards(state, fall)
     return state
+
+
+def conquests(changes: Sequence[Change], teams: Teams) -> list[Change]:
+    """The territories that were taken from an enemy, and not found empty or left by a mate."""
+    taken = [change for change in changes if change.before and change.after]
+    return [each for each in taken if each.before not in mates_of(teams, each.after)] if teams else taken
 
 
 def _heir(player: PlayerId, changes: Sequence[Change]) -> PlayerId | None:
@@ -139,8 +146,8 @@ def _give(state: State, player: PlayerId, gift: tuple[str, ...]) -> State:
 
 def _winners(state: State, began: tuple[PlayerId, ...]) -> tuple[PlayerId, ...] | None:
     left = state.alive if state.last and state.last.falls else began
-    if len(left) < 2:
-        return left or began
+    if is_one_side(state.teams, left):
+        return with_mates(state.teams, left or began)
     if state.variant.turns is not None and state.turn >= state.variant.turns:
-        return leaders(standings(load_map(state.map), state.board, left, {}))
+        return leaders(standings(load_map(state.map), state.board, left, {}), state.teams)
     return None

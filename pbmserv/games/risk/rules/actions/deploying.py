@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 
 from pbmserv.engine.deployment import Deployment, share_out
-from pbmserv.engine.holdings import continents_held, front_line, income
+from pbmserv.engine.holdings import continents_held, income
 from pbmserv.engine.orders import Cards, Fault, Place, not_held
 from pbmserv.engine.vetting import RefusalError
 from pbmserv.engine.view import Navy, PlayerId
@@ -106,7 +106,7 @@ def finish(table: Table) -> None:
     _take_trades(table, deployment)
     counts = Counter(_spread_owed(table))
     if rest := table.turn.left - counts.total():
-        counts.update(share_out(rest, front_line(WORLD, table.board, table.player) or table.held()))
+        counts.update(share_out(rest, table.front_line() or table.held()))
     if counts:
         _put(table, counts, by_server=True)
     for unit, count in Counter(table.turn.awards).items():
@@ -158,14 +158,15 @@ def _keep_spread_possible(table: Table, spent: int, more: Mapping[str, int]) -> 
 
 
 def _place_award(table: Table, kind: Special, home: str, count: int) -> None:
-    front = front_line(WORLD, table.board, table.player)
+    front = table.front_line()
     held = [code for code in WORLD.members[home] if table.holds(code)]
     for code, share in share_out(count, [code for code in held if code in front] or held).items():
         place_units(table, PlaceUnits(code, share, kind), by_server=True)
 
 
 def _deployment(table: Table) -> Deployment:
-    return Deployment(WORLD, table.board, table.player, table.turn.left, table.hands.get(table.player, ()))
+    hand = table.hands.get(table.player, ())
+    return Deployment(WORLD, table.board, table.player, table.turn.left, hand, table.mates)
 
 
 def _take_trades(table: Table, deployment: Deployment) -> None:

@@ -55,6 +55,8 @@ def _why_none_can_go(table: Table, party: Party) -> str:
 def require_foreign(table: Table, target: str) -> None:
     if table.holds(target):
         raise SkipError(f"{target} is already yours, and an attack never becomes a move")
+    if table.is_mates(target):
+        raise SkipError(f"{target} is your mate's, and mates cannot attack each other")
 
 
 def assault(table: Table, troops: Sequence[Troop], target: str, limits: Limits, referee: Referee) -> None:
@@ -214,5 +216,5 @@ def _eliminate_if_landless(table: Table, victim: PlayerId) -> None:
     cards = table.hands.pop(victim, ())
     table.hands[table.player] = table.hands.get(table.player, ()) + cards
     table.events.append(Eliminated(table.player, victim, len(cards), stacks.scuttle(table, victim)))
-    if owners == {table.player}:
+    if owners <= {table.player, *table.mates}:
         table.mark(ended=True)

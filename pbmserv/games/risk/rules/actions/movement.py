@@ -29,7 +29,8 @@ def transport_allowance(territories: int) -> int:
 def regroup(table: Table, order: Fortify | Transport) -> str | None:
     if order.count == 0:
         return None
-    table.own(order.target)
+    if not table.is_mates(order.target):
+        table.own(order.target)
     count = spare_armies(table.own(order.source), order.count)
     if not count:
         raise SkipError(f"{order.source} has no army to spare, since one must stay")

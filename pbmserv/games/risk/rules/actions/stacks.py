@@ -10,9 +10,12 @@ from pbmserv.games.risk.rules.table import Table
 
 
 def defenders(table: Table, sea: str, attacked: PlayerId) -> list[PlayerId]:
-    """Whoever is attacked, then all who are stacked with him there, directly or through another."""
+    """Whoever is attacked, then all who are stacked with him there, directly or through another.
+
+    The attacker's own mates stand aside.
+    """
     links = [{navy.owner, navy.stacked_with} for navy in table.at_sea(sea) if navy.stacked_with]
-    others = [player for player in table.players if player != table.player]
+    others = [player for player in table.players if player not in (table.player, *table.mates)]
     joined = [attacked]
     for owner in joined:
         joined += [player for player in others if player not in joined and {owner, player} in links]
