@@ -9,7 +9,7 @@ from sqlalchemy import select
 from pbmserv.bundled import bundled
 from pbmserv.store import revisions, schema
 from pbmserv.store.database import Database, database_url
-from pbmserv.store.tables import Base, FolderCursor, HeldMail
+from pbmserv.store.tables import Base, BlockedMailbox, FolderCursor, HeldMail, Invitation, Offer
 
 KINDS = ("sqlite", "postgresql")
 
@@ -82,6 +82,15 @@ def fill(site):
     others = [
         FolderCursor(mailbox="games at imap", folder="Entwürfe 🎲", **cursor),
         HeldMail(held_at=site.now, sender="zoe@example.org", cause="KeyError", mail="{}"),
+        BlockedMailbox(mailbox="never@example.org"),
+        Offer(
+            kind="table",
+            status="proposed",
+            created_at=site.now,
+            game="simrisk",
+            terms={},
+            invitations=[Invitation(account_id=1, is_organiser=True, status="yes")],
+        ),
     ]
     site.server.database.write(lambda session: session.add_all(others))
     return site
