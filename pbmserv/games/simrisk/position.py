@@ -6,6 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from pbmserv.engine import positions
+from pbmserv.engine.fog import known_board
 from pbmserv.engine.maps import load_map
 from pbmserv.engine.notation.framing.framed import Horizon, orders_for_now
 from pbmserv.engine.options import read_options
@@ -39,7 +40,7 @@ def adjudicate(position: dict[str, Any]) -> dict[str, Any]:
             refused[player] = positions.write_refused(revision.refused)
     after = turn.run(state, orders, dice=None)
     events = after.last or Events(state.phase)
-    return {
+    result: dict[str, Any] = {
         "board": positions.write_board(after.board),
         "hands": positions.write_hands(after.hands),
         "refused": refused,
@@ -47,6 +48,11 @@ def adjudicate(position: dict[str, Any]) -> dict[str, Any]:
         "out": [fall.player for fall in events.falls],
         "winners": sorted(after.winners or ()),
     }
+    if state.variant.fog:
+        result["views"] = {
+            player: {"board": known_board(views.view(after, player))} for player in state.players
+        }
+    return result
 
 
 def _state_of(given: _Position) -> State:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from pbmserv.engine.fog import supposed_board
 from pbmserv.engine.holdings import TERRITORIES_AN_ARMY, held_by
 from pbmserv.engine.maps import load_map
 from pbmserv.games.simrisk.rules.state import SimView
@@ -18,7 +19,7 @@ _PULL_RESISTANCE = 0.1
 class Survey:
     def __init__(self, view: SimView) -> None:
         self.map = load_map(view.map)
-        self.board = view.board
+        self.board = supposed_board(view)
         self.seat = view.seat or ""
         self.mine = held_by(self.map, self.board, self.seat)
         self.rivals = max(len(view.progress.alive) - 1, 1)

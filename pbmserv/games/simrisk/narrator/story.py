@@ -8,7 +8,7 @@ from pbmserv.engine.maps import load_map
 from pbmserv.engine.narration.blocks import section
 from pbmserv.engine.narration.cards import card_names, gains, placement_sentence, trade_sentence
 from pbmserv.engine.narration.voice import Voice
-from pbmserv.engine.view import Names, PlayerId
+from pbmserv.engine.view import HIDDEN, Names, PlayerId
 from pbmserv.games.simrisk.rules.state import Battle, Change, Crossing, Events, Fall, Force, SimView
 from pbmserv.prose.document import Block, Item, Paragraph
 from pbmserv.prose.words import armies, counted, listed
@@ -31,10 +31,16 @@ class Story(Voice):
             others = [each for each in events.deployments if each.player != seat]
             blocks = [block for each in own for block in self._own_news(turn, self._deployed(each))]
             items = [Item(" ".join(self._deployed(each)), each.player) for each in others]
+            if self._view.fog:
+                unseen = Paragraph(
+                    f"The fog hid {'all other' if blocks else 'the'} deployments in turn {turn}."
+                )
+                return blocks + (section(f"Deployments seen in turn {turn}", items) or [unseen])
             return blocks + section(f"Deployments in turn {turn}", items)
         took_part = seat in self._view.progress.alive or any(fall.player == seat for fall in events.falls)
         blocks = self._own_news(turn, self._gains_and_losses()) if took_part else []
-        return blocks + (self._fighting(f" in turn {turn}") or [Paragraph(f"Nobody fought in turn {turn}.")])
+        quiet = f"{'No fighting was seen' if self._view.fog else 'Nobody fought'} in turn {turn}."
+        return blocks + (self._fighting(f" in turn {turn}") or [Paragraph(quiet)])
 
     def as_preview(self) -> list[Block]:
         events = self._events
@@ -136,6 +142,8 @@ class Story(Voice):
             *section(f"Clashes on the borders{when}", map(self._crossing, events.crossings)),
             *section(f"Battles{when}", map(self._battle, battles)),
             *section(f"Without a battle{when}", self._unopposed()),
+            *section(f"At the edge of the fog{when}", self._half_seen_marches()),
+            *section(f"Within the fog{when}", self._unseen_changes()),
             *section("Out of the game", map(self._elimination, events.falls)),
         ]
 
@@ -196,6 +204,26 @@ class Story(Voice):
                 items.append(Item(f"{self.subject(player)} {', and '.join(deeds)}.", player))
         return items
 
+    def _half_seen_marches(self) -> list[Item]:
+        return [
+            Item(
+                f"{self.subject(march.player)} led {armies(march.count)}"
+                f" out of {self._name(march.source)} into {self._name(march.target)}.",
+                march.player,
+            )
+            for march in self._events.marches
+            if HIDDEN in (march.source, march.target)
+        ]
+
+    def _unseen_changes(self) -> list[Item]:
+        changes, items = self._events.unseen_changes, []
+        for player in (row.player for row in self._view.standings):
+            gained = [change.territory for change in changes if change.after == player]
+            lost = [change.territory for change in changes if change.before == player]
+            if deeds := [*self._about("gained {}", gained), *self._about("lost {}", lost)]:
+                items.append(Item(f"{self.subject(player)} {', and '.join(deeds)}.", player))
+        return items
+
     def _elimination(self, fall: Fall) -> Item:
         sentence = f"{self.subject(fall.player)} had no armies left."
         if fall.cards:
@@ -204,7 +232,7 @@ class Story(Voice):
         return Item(sentence, fall.player)
 
     def _name(self, code: str) -> str:
-        return self._map.territories[code].name
+        return "the fog" if code == HIDDEN else self._map.territories[code].name
 
     def _place(self, code: str) -> str:
         return f"{self._name(code)} ({code})"

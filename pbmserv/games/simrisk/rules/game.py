@@ -6,6 +6,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from pbmserv.engine import fog
 from pbmserv.engine.deployment import deal, seat_colours, starting_due
 from pbmserv.engine.dice import Dice
 from pbmserv.engine.maps import load_map
@@ -16,6 +17,7 @@ from pbmserv.engine.script import Script
 from pbmserv.engine.teams import form_teams, in_turn_order
 from pbmserv.engine.view import Holding, PlayerId
 from pbmserv.games.simrisk.rules import turn, views
+from pbmserv.games.simrisk.rules.fog import ground_of
 from pbmserv.games.simrisk.rules.options import OPTIONS, variant_of
 from pbmserv.games.simrisk.rules.preview import preview
 from pbmserv.games.simrisk.rules.state import SimOrder, SimView, State
@@ -40,7 +42,7 @@ class SimultaneousRisk:
         board = deal(load_map(MAP), in_turn_order(teams, players), dice)
         due = starting_due(board, players)
         variant = variant_of(options)
-        return State(
+        state = State(
             map=MAP,
             variant=variant,
             players=players,
@@ -50,6 +52,7 @@ class SimultaneousRisk:
             board=board,
             due=due,
         )
+        return replace(state, memories=fog.first_memories(ground_of(state))) if variant.fog else state
 
     def submit(
         self, state: State, player: PlayerId, script: Script[SimOrder], dice: Dice, now: datetime, mends: bool
@@ -62,6 +65,8 @@ class SimultaneousRisk:
         if state.winners is not None:
             return state
         after = turn.run(state, {player: sheet.orders for player, sheet in state.sheets.items()}, dice)
+        if state.memories:
+            after = replace(after, memories=fog.after_turn(state.memories, ground_of(after), state.turn))
         return turn.next_turn(after) if after.winners is None else after
 
     def standing_orders(self, state: State, player: PlayerId) -> Sequence[SimOrder]:
@@ -95,6 +100,9 @@ class SimultaneousRisk:
             raise RulesError(
                 f"{territory} is its holder's last territory; give him another first, or eject him"
             )
+        if state.memories:
+            grounds = ground_of(state), ground_of(edited)
+            edited = replace(edited, memories=fog.after_edit(state.memories, *grounds, state.turn, territory))
         sheets = {
             player: rechecked(sheet, partial(turn.faults, edited, player))
             for player, sheet in state.sheets.items()

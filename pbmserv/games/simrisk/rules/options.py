@@ -25,7 +25,7 @@ OPTIONS = (
 )
 
 
-class Variant(Struct, frozen=True):
+class Variant(Struct, frozen=True, omit_defaults=True):
     """The values of OPTIONS, with their types."""
 
     moves: int
@@ -33,6 +33,7 @@ class Variant(Struct, frozen=True):
     crossing: str
     continents: str
     turns: int | None
+    fog: str | None = None
 
     @property
     def sole(self) -> bool:

@@ -1,4 +1,4 @@
-"""Trying orders on the public board."""
+"""Trying orders on the public board or, in fog, on a seat's."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from pbmserv.engine.cards import full_pack
 from pbmserv.engine.deployment import reinforced
+from pbmserv.engine.fog import as_tried, deploying_fault, hidden_fault
 from pbmserv.engine.holdings import standings
 from pbmserv.engine.maps import load_map
 from pbmserv.engine.order_sheet import in_line_order, refusal
@@ -34,9 +35,13 @@ def preview(public: SimView, script: Script[SimOrder]) -> Previewed[SimView]:
         ]
     after = _placed(state, orders) if state.phase == "deploy" else turn.run(state, orders, dice=None)
     table = standings(game_map, after.board, state.players, {}, state.variant.sole)
-    table = tuple(replace(new, cards=old.cards) for new, old in zip(table, public.standings, strict=True))
-    view = with_events(replace(public, board=after.board, standings=table), after.last or Events(state.phase))
-    return Previewed(view, in_line_order(script, refused))
+    events = after.last or Events(state.phase)
+    if public.fog:
+        # Who would be left with nothing depends on what the fog hides.
+        events = replace(events, falls=())
+    return Previewed(
+        with_events(as_tried(public, after.board, table), events), in_line_order(script, refused)
+    )
 
 
 def _by_player(
@@ -48,7 +53,9 @@ def _by_player(
     by_player: dict[PlayerId, list[Line[SimOrder]]] = {}
     refused = []
     for line, code in zip(lines, starts, strict=True):
-        if code in public.board:
+        if fault := _fault_in_fog(public, line.order):
+            refused.append(refusal(line, fault))
+        elif code in public.board:
             by_player.setdefault(public.board[code].owner, []).append(line)
         elif code:
             refused.append(refusal(line, Fault("not-held", f"{code} is empty, so nobody can order there")))
@@ -57,6 +64,12 @@ def _by_player(
         elif isinstance(line.order, Cards):
             refused.append(refusal(line, _WHOSE_CARDS))
     return by_player, refused
+
+
+def _fault_in_fog(seen: SimView, order: SimOrder) -> Fault | None:
+    if isinstance(order, Move):
+        return hidden_fault(seen, (order.source, order.target))
+    return deploying_fault(seen, order.territory) if isinstance(order, Place) else None
 
 
 def _start(order: SimOrder) -> str:

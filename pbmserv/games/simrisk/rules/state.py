@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from pbmserv.engine.deployment import Deployed
+from pbmserv.engine.fog import Memories
 from pbmserv.engine.holdings import living
 from pbmserv.engine.order_sheet import Sheet
 from pbmserv.engine.orders import Cards, Clear, Move, Pass, Place, Wait
@@ -59,7 +60,10 @@ class Fall(Struct, frozen=True):
 
 
 class Events(Struct, frozen=True, omit_defaults=True):
-    """What a turn did. `earned` is who earned a card, even if none was left to draw."""
+    """What a turn did. `earned` is who earned a card, even if none was left to draw.
+
+    Only a view in fog has marches with a `HIDDEN` end and, in light fog, `unseen_changes`.
+    """
 
     phase: Phase
     deployments: tuple[Deployed, ...] = ()
@@ -69,6 +73,7 @@ class Events(Struct, frozen=True, omit_defaults=True):
     changes: tuple[Change, ...] = ()
     earned: tuple[PlayerId, ...] = ()
     falls: tuple[Fall, ...] = ()
+    unseen_changes: tuple[Change, ...] = ()
 
 
 class State(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -88,6 +93,7 @@ class State(Struct, frozen=True, kw_only=True, omit_defaults=True):
     last: Events | None = None
     new_cards: dict[PlayerId, tuple[str, ...]] = {}
     winners: tuple[PlayerId, ...] | None = None
+    memories: Memories = {}
 
     @property
     def alive(self) -> tuple[PlayerId, ...]:

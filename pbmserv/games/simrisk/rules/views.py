@@ -1,12 +1,15 @@
 """The one gate for secrets: a state to what a seat, or the public, may see."""
 
-from msgspec.structs import asdict, replace
+from msgspec import to_builtins
+from msgspec.structs import replace
 
 from pbmserv.engine.deployment import Deployed
+from pbmserv.engine.fog import supposed_board
 from pbmserv.engine.holdings import standings
 from pbmserv.engine.maps import load_map
 from pbmserv.engine.order_sheet import Sheet
-from pbmserv.engine.view import PlayerId, Progress, View, Viewer, seat_of
+from pbmserv.engine.view import HIDDEN, PlayerId, Progress, Unfogged, View, Viewer, seat_of
+from pbmserv.games.simrisk.rules import fog
 from pbmserv.games.simrisk.rules.options import variant_of
 from pbmserv.games.simrisk.rules.state import Events, SimView, State
 from pbmserv.games.simrisk.rules.turn import deployment_of
@@ -42,17 +45,19 @@ def view(state: State, viewer: Viewer) -> SimView:
     public = SimView(
         game="simrisk",
         map=state.map,
-        options=asdict(state.variant),
+        options=to_builtins(state.variant),
         progress=progress(state),
         standings=standings(load_map(state.map), state.board, state.players, state.hands, state.variant.sole),
         board=state.board,
         due=state.due,
     )
-    if state.last:
-        deployments = tuple(
-            each if each.player == seat else _face_down(each) for each in state.last.deployments
-        )
-        public = with_events(public, replace(state.last, deployments=deployments))
+    last = state.last
+    if state.variant.fog and not isinstance(viewer, Unfogged):
+        sight = fog.sight_of(state, seat)
+        public, last = fog.veiled(state, public, sight), last and fog.events_seen(last, sight)
+    if last:
+        deployments = tuple(each if each.player == seat else _face_down(each) for each in last.deployments)
+        public = with_events(public, replace(last, deployments=deployments))
     if seat is None:
         return public
     return replace(
@@ -65,7 +70,7 @@ def view(state: State, viewer: Viewer) -> SimView:
 
 
 def state_seen(seen: View) -> State:
-    """As much of the state as a view shows, for trying orders on."""
+    """As much of the state as a view shows, and a guess at what the fog hides, for trying orders on."""
     return State(
         map=seen.map,
         variant=variant_of(seen.options),
@@ -73,7 +78,7 @@ def state_seen(seen: View) -> State:
         teams=seen.progress.teams,
         turn=seen.progress.turn,
         phase="deploy" if seen.progress.phase == "deploy" else "move",
-        board=seen.board,
+        board=supposed_board(seen),
         due=seen.due,
         hands={seen.seat: seen.hand} if seen.seat else {},
     )
@@ -85,6 +90,7 @@ def with_events(base: SimView, events: Events) -> SimView:
     arrows = tuple(
         replace(march, kind="attack") if (march.player, march.target) in hostile else march
         for march in events.marches
+        if HIDDEN not in (march.source, march.target)
     )
     battles = tuple(battle.territory for battle in events.battles)
     placed = {code: count for deployed in events.deployments for code, count in deployed.added.items()}
