@@ -27,6 +27,9 @@ def upgrade() -> None:
     _let_waiting_mail_expire()
     _add_invitations()
     _add_web_tables()
+    _add_zones()
+    _add_audit()
+    op.add_column("seats", _switch("unsubscribed"))
 
 
 def _let_waiting_mail_expire() -> None:
@@ -36,6 +39,30 @@ def _let_waiting_mail_expire() -> None:
     waiting = sa.select(outbox.c.id, outbox.c.queued_at).filter_by(status="queued", priority=2)
     for number, queued_at in op.get_bind().execute(waiting).all():
         op.execute(outbox.update().filter_by(id=number).values(expires_at=queued_at + timedelta(days=7)))
+
+
+def _add_zones() -> None:
+    op.add_column("accounts", _switch("has_chosen_zone"))
+    op.add_column("accounts", sa.Column("utc_offset", sa.Integer(), nullable=True))
+    op.execute("UPDATE accounts SET has_chosen_zone = true WHERE zone != 'UTC'")
+
+
+def _add_audit() -> None:
+    account = sa.ForeignKey("accounts.id", name="fk_audit_entries_account_id")
+    op.create_table(
+        "audit_entries",
+        sa.Column("id", sa.Integer(), nullable=False),
+        _part_of("boards", "audit_entries", "board_id"),
+        sa.Column("account_id", sa.Integer(), account, nullable=False),
+        sa.Column("colour", sa.Text(), nullable=False),
+        sa.Column("turn", sa.Integer(), nullable=False),
+        sa.Column("opening", sa.Integer(), nullable=False),
+        sa.Column("at", sa.DateTime(), nullable=False),
+        sa.Column("outcome", sa.Text(), nullable=False),
+        sa.Column("details", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name="pk_audit_entries"),
+    )
+    op.create_index("ix_audit_entries_board_id_turn", "audit_entries", ["board_id", "turn"])
 
 
 def _add_web_tables() -> None:

@@ -1,7 +1,7 @@
 """Queues mail in the outbox, inside the transaction that caused it, and charges it to the budget."""
 
 import secrets
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from sqlalchemy import select
@@ -92,7 +92,8 @@ def _queue(
 ) -> None:
     account, board = mail.account, mail.board
     board_id = board.id if board else None
-    token = tokens.issue(context, mail.claims, account, board_id) if mail.claims and account else ""
+    claims = _claims_of(mail)
+    token = tokens.issue(context, claims, account, board_id) if claims and account else ""
     domain = context.settings.address.rpartition("@")[2]
     payload = OutboxPayload(
         notice=mail.notice,
@@ -118,6 +119,14 @@ def _queue(
         payer=payer,
         expires_at=mail.expires_at or _expiry(context, mail),
     )
+
+
+def _claims_of(mail: OutgoingMail) -> tokens.TokenClaims | None:
+    """What the mail's token stands for. One of a board says which turn was open."""
+    claims, board = mail.claims, mail.board
+    if claims and board and claims.purpose in ("account", "question"):
+        return replace(claims, details={"opening": board.opening, "turn": board.turn} | claims.details)
+    return claims
 
 
 def _expiry(context: Context, mail: OutgoingMail) -> datetime | None:

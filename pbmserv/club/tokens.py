@@ -19,7 +19,9 @@ CARRIES_TOKEN = OutboxMail.message_id.startswith(f"<{_START}")
 LIFETIMES: dict[Purpose, timedelta] = {
     "confirm": timedelta(days=7),
     "adopt": timedelta(days=7),
+    "question": timedelta(days=7),
     "reset": timedelta(days=1),
+    "account": timedelta(days=365),
 }
 _ISSUE = insert(Token)
 _TOKEN = select(Token).where(Token.token == bindparam("token"))

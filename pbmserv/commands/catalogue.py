@@ -1,4 +1,4 @@
-"""Every command. Importing a module declares its commands."""
+"""Every command and request. Importing a module declares those that it has."""
 
 from pbmserv.commands.declaration import DECLARED
 from pbmserv.commands.handlers import (  # noqa: F401
@@ -13,5 +13,8 @@ from pbmserv.commands.handlers import (  # noqa: F401
     preferences,
     talking,
 )
+from pbmserv.commands.request import REQUESTS
+
+__all__ = ["COMMANDS", "REQUESTS"]
 
 COMMANDS = tuple(DECLARED)

@@ -95,7 +95,9 @@ def echoed(lines: Iterable[str]) -> tuple[str, ...]:
 
 
 def _is_current(match: Match, seat: Seat, token: Token) -> bool:
-    return bool(token.details["opening"] == match.board.opening and token.details["tenure"] == seat.tenure)
+    """Only a token for orders names a tenure: any other mail held none of the seat's secrets."""
+    tenure = token.details.get("tenure", seat.tenure)
+    return bool(token.details["opening"] == match.board.opening and tenure == seat.tenure)
 
 
 def _unread_attachments(mail: PreparedMail) -> list[str]:

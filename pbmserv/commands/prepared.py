@@ -7,6 +7,7 @@ from msgspec import Struct
 from pbmserv.club.accounts.passwords import PasswordCheck
 from pbmserv.engine.game import AnyGame
 from pbmserv.games import GAMES, MAIN_GAME
+from pbmserv.mail.incoming.incoming_mail import NamedAddress
 from pbmserv.prose.lines import BodyLine, typed
 
 
@@ -37,11 +38,20 @@ class PreparedMail(Struct, frozen=True, omit_defaults=True, kw_only=True, tag_fi
     """A mail that is ready to be carried out. Held mail is stored so; see `pbmserv.inbox.stored`."""
 
     sender: str
+    sender_name: str = ""
+    # Those in To and then in Cc, but for the server and the sender.
+    others: tuple[NamedAddress, ...] = ()
     message_id: str = ""
+    # The Message-IDs of In-Reply-To, and then of References from the latest back.
+    references: tuple[str, ...] = ()
+    # Of its Date, in minutes.
+    utc_offset: int | None = None
     # Its Date, or its arrival if that is earlier.
     written_at: datetime
     # False where the site checks senders, and this one did not pass.
     vouched: bool = True
+    # The provider has proved the sender, or he typed it at the operator's terminal.
+    is_proved: bool = False
     token: str = ""
     commands: tuple[PreparedCommand, ...] = ()
     is_multiple: bool = False

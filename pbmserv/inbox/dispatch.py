@@ -33,6 +33,7 @@ def respond(context: Context, mail: PreparedMail) -> None:
     known = members.at_address(context, mail.sender)
     for account in known if mail.vouched else ():
         addresses.note_heard_from(account, mail.sender)
+        members.note_offset(account, mail.utc_offset)
     payer = context.payer = payer_of(context, mail, token, known)
     room = budget.answer_room(context, payer)
     counts_unanswered = payer.is_member or payer.account or (token and token.purpose == "confirm")

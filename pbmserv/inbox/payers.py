@@ -13,9 +13,10 @@ def payer_of(context: Context, mail: PreparedMail, token: Token | None, known: l
     if signed_in in known:
         return Payer(mail.sender, "proved", True, signed_in)
     # A report may be forwarded, so its token proves nothing that the provider has denied.
-    answering = [account for account in known if token and mail.vouched and account.id == token.account_id]
+    counts = mail.vouched or (token is not None and token.purpose == "question")
+    answering = [account for account in known if token and counts and account.id == token.account_id]
     confirms = token is not None and token.purpose == "confirm" and token.details["address"] == mail.sender
-    if answering or confirms or (mail.vouched and context.settings.mail.authserv_id):
+    if answering or confirms or mail.is_proved:
         return Payer(mail.sender, "proved", bool(known), next(iter(answering or known), signed_in))
     if mail.vouched:
         return Payer(mail.sender, "claimed", bool(known), signed_in)

@@ -1,10 +1,11 @@
 """Answers to the server's own mails, which act by their token."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import msgspec
 
-from pbmserv.club import budget, press, tokens, watching
+from pbmserv.club import budget, mending, press, tokens, watching
 from pbmserv.club.accounts import addresses, members
 from pbmserv.club.boards.announcements import report_for
 from pbmserv.club.boards.match import Match, find_match
@@ -14,15 +15,27 @@ from pbmserv.club.post import OutgoingMail, post
 from pbmserv.club.tokens import TokenClaims
 from pbmserv.commands import ordering
 from pbmserv.commands.prepared import PreparedMail
+from pbmserv.commands.request import Asker, Wish
+from pbmserv.engine.notation.reading import read_orders
 from pbmserv.engine.notation.table_talk import confirms, consents
-from pbmserv.inbox import press_answers
+from pbmserv.games import GAMES, MAIN_GAME
+from pbmserv.inbox import press_answers, requests
 from pbmserv.inbox.stored import load_mail
 from pbmserv.notices import note
 from pbmserv.prose.document import Block, Callout, Verbatim
+from pbmserv.prose.yes_or_no import is_plain_yes, yes_or_no
 from pbmserv.store.tables import Account, Purpose, Token
 
 MOST_HELD_CHARACTERS = 50_000
 _NOT_THE_SEATS = "This address is not the seat's own, so nothing was done. Answer from the seat's address."
+_NOT_VOUCHED = (
+    "Your mail provider did not prove that this mail is yours (by DKIM, SPF or DMARC), so nothing "
+    'was done. Send it through your provider\'s own server, or use "GAME move BOARD USER PASS".'
+)
+NOTHING_ASKED = (
+    "Your mail asked for nothing that the server knows, so nothing was done. Orders go in an answer to a "
+    "board's report. The word HELP gets the manual."
+)
 _SAY_YES = "Nothing was changed. To agree, answer the mail that asked you with the one word YES."
 
 
@@ -35,14 +48,20 @@ def answer(context: Context, mail: PreparedMail, token: Token | None) -> Outgoin
         )
     if token.purpose == "confirm":
         return _confirm(context, mail, token, account)
+    is_own_address = mail.sender in account.confirmed_addresses
+    asker = Asker(context, mail, account, token)
+    # A question went to his own mailbox so that he could prove himself, and nobody forwards one.
+    if token.purpose == "question" and is_own_address:
+        return _question(asker, token)
     if not mail.vouched:
-        raise PlayError(
-            "Your mail provider did not prove that this mail is yours (by DKIM, SPF or DMARC), so nothing "
-            'was done. Send it through your provider\'s own server, or use "GAME move BOARD USER PASS".'
-        )
-    if mail.sender not in account.confirmed_addresses:
+        raise PlayError(_NOT_VOUCHED)
+    if not is_own_address:
         return _hold_for_owner(context, mail, token, account)
-    return _BY_PURPOSE[token.purpose](context, mail, token, account)
+    if token.purpose in _TAKE_NO_REQUESTS:
+        return _TAKE_NO_REQUESTS[token.purpose](context, mail, token, account)
+    if token.purpose in ("press", "message"):
+        return _words(asker, token)
+    return _requests_and_orders(asker, token)
 
 
 def _match_of(context: Context, token: Token) -> Match:
@@ -51,21 +70,69 @@ def _match_of(context: Context, token: Token) -> Match:
     return match
 
 
-def _orders(context: Context, mail: PreparedMail, token: Token, account: Account) -> OutgoingMail:
-    match = _match_of(context, token)
-    return ordering.take_orders(match, match.seat_held_by(account), mail, token)
+def _requests_and_orders(asker: Asker, token: Token) -> OutgoingMail:
+    wishes = requests.wishes_of(asker)
+    if wishes.found and not asker.mail.is_replayed:
+        return requests.carry_out(asker, wishes, lambda rest: _any_play(replace(asker, mail=rest), token))
+    if wishes.found:
+        asker = replace(asker, mail=msgspec.structs.replace(asker.mail, lines=tuple(wishes.rest)))
+    return _play(asker, token)
 
 
-def _press(context: Context, mail: PreparedMail, token: Token, account: Account) -> OutgoingMail:
-    match = _match_of(context, token)
-    return press_answers.take(match, match.seat_held_by(account), mail, token.details["to"])
+def _any_play(asker: Asker, token: Token) -> OutgoingMail | None:
+    """Take the orders and table talk that a mail holds beside its requests, if it holds any."""
+    lines = asker.mail.lines
+    reading = asker.match.read(lines) if asker.match else read_orders(lines, GAMES[MAIN_GAME].notation, {})
+    accepts_mends = token.details.get("seen") and mending.yes_in(reading.script)
+    has_more = reading.holds_play or reading.set_aside or accepts_mends or asker.mail.unread_attachments
+    return _play(asker, token) if has_more else None
 
 
-def _message(context: Context, mail: PreparedMail, token: Token, account: Account) -> OutgoingMail:
+def _play(asker: Asker, token: Token) -> OutgoingMail:
+    match = asker.match
+    if token.purpose == "watch":
+        return _watch(asker.context, asker.mail, token, asker.account)
+    if match and (token.purpose == "orders" or match.seat_of(asker.account)):
+        return ordering.take_orders(match, match.seat_held_by(asker.account), asker.mail, token)
+    raise PlayError(NOTHING_ASKED)
+
+
+def _question(asker: Asker, token: Token) -> OutgoingMail:
+    """Do what waited for a YES. Orders in the same answer count whatever it says."""
+    mail, waiting = asker.mail, token.details.get("wish")
+    is_yes = is_plain_yes(mail.typed_lines)
+    if not (is_yes or mail.vouched):
+        raise PlayError(_SAY_YES)
+    wishes = requests.wishes_of(asker, lambda wish: not waiting or wish.keyword != waiting["keyword"])
+    if is_yes:
+        asker.context.session.delete(token)
+        wishes = replace(wishes, found=[msgspec.convert(waiting, Wish), *wishes.found])
+    if wishes.found:
+        return requests.carry_out(
+            asker, wishes, lambda rest: _any_play(replace(asker, mail=rest), token), is_confirmed=is_yes
+        )
+    if answer := _any_play(asker, token):
+        return answer
+    if yes_or_no(mail.typed_lines) != "no":
+        advice = note(
+            "One word is needed", "Nothing was changed yet. To go ahead, answer with the one word YES."
+        )
+        return replace(asker.answer_with(advice, "error"), claims=TokenClaims("question", token.details))
+    asker.context.session.delete(token)
+    return asker.answer_with(note("Nothing is changed", "You said no, so all stays as it was."))
+
+
+def _words(asker: Asker, token: Token) -> OutgoingMail:
+    """Pass an answer to press, or to a message, on to whoever wrote."""
+    context, account = asker.context, asker.account
+    if asker.match:
+        return press_answers.take(
+            asker.match, asker.match.seat_held_by(account), asker.mail, token.details["to"]
+        )
     recipient = context.session.get(Account, token.details["to"])
     if recipient is None or recipient.status != "active":
         raise PlayError("The player who wrote to you has left the club, so nothing was sent.")
-    press.send_message(context, account, [recipient], mail.body)
+    press.send_message(context, account, [recipient], asker.mail.body)
     return OutgoingMail(note("Message sent", f"Your message went to {recipient.name}."), account=account)
 
 
@@ -169,11 +236,7 @@ def _adopt(context: Context, mail: PreparedMail, token: Token, account: Account)
         raise PlayError(f"{added} But the orders were not taken. {error}") from error
 
 
-_BY_PURPOSE: dict[Purpose, Callable[[Context, PreparedMail, Token, Account], OutgoingMail]] = {
-    "orders": _orders,
-    "press": _press,
-    "message": _message,
-    "watch": _watch,
+_TAKE_NO_REQUESTS: dict[Purpose, Callable[[Context, PreparedMail, Token, Account], OutgoingMail]] = {
     "reset": _reset,
     "adopt": _adopt,
 }

@@ -12,6 +12,7 @@ from sqlalchemy import bindparam, text
 
 from pbmserv.club.accounts import members
 from pbmserv.club.context import Context
+from pbmserv.club.payer import mailbox_of
 from pbmserv.club.tokens import TOKEN_PATTERN
 from pbmserv.commands.prepared import PreparedCommand, PreparedMail
 from pbmserv.errors import put_off_if_passing
@@ -25,7 +26,6 @@ from pbmserv.inbox.redaction import redact, without_tokens
 from pbmserv.inbox.sender import Sender
 from pbmserv.mail.incoming.authentication import is_authenticated
 from pbmserv.mail.incoming.bounces import Bounce, read_bounce
-from pbmserv.mail.incoming.headers import first, message_ids_in
 from pbmserv.mail.incoming.incoming_mail import Envelope, IncomingMail
 from pbmserv.mail.incoming.reading import read_mail
 from pbmserv.mail.incoming.screening import screen, tags_for
@@ -44,6 +44,7 @@ _REMEMBER = text(
 _END_OF_HEADERS = re.compile(rb"\n\r?\n")
 _ID_WITHOUT_TOKEN = re.compile("[0-9a-f]{24}")
 _UNSUBSCRIBE_LINK = re.compile(rf"unsubscribe(?: |%20|\+)({TOKEN_PATTERN.pattern})")
+_MOST_REFERENCES = 30
 _NOT_READ = (
     "The server hit a fault of its own in reading your mail, so nothing in it was done. "
     "Please send it again, as plain text if you can."
@@ -138,14 +139,15 @@ def prepare(server: Server, arrival: Arrival, bare: PreparedMail) -> PreparedMai
     lines = [BodyLine(without_tokens(line.text), line.origin) for line in mail.lines]
     found = find_commands(without_tokens(mail.subject), with_press_quoted(lines, sender), sender)
     checked = check_passwords(found, sender)
-    return redact(mail, checked, replace(bare, vouched=sender.vouched))
+    is_proved = arrival.is_local or (sender.vouched and bool(server.settings.mail.authserv_id))
+    return redact(mail, checked, replace(bare, vouched=sender.vouched, is_proved=is_proved))
 
 
 def token_of(mail: IncomingMail, own_address: str, by_references: bool = True) -> str:
     """The token that a mail answers: from its address, or else from the latest mail of ours that it names."""
     if tagged := next(filter(TOKEN_PATTERN.fullmatch, tags_for(mail, own_address) or ()), ""):
         return tagged
-    references = message_ids_in(first(mail.headers, "references")) if by_references else ()
+    references = mail.references if by_references else ()
     for message_id in (*mail.in_reply_to, *reversed(references)):
         name, _, domain = message_id[1:-1].lower().partition("@")
         if TOKEN_PATTERN.fullmatch(name):
@@ -160,9 +162,14 @@ def token_of(mail: IncomingMail, own_address: str, by_references: bool = True) -
 def _without_text(server: Server, arrival: Arrival, token: str) -> PreparedMail:
     """All that can be held of a mail until its passwords are found and taken out."""
     mail, arrived = arrival.mail, min(filter(None, (arrival.at, watch.latest_time(server))))
+    known = {mailbox_of(server.settings.address), mailbox_of(mail.sender)}
     return PreparedMail(
         sender=mail.sender,
+        sender_name=mail.sender_name,
+        others=tuple(each for each in (*mail.to, *mail.cc) if mailbox_of(each.address) not in known),
         message_id=mail.message_id,
+        references=tuple(dict.fromkeys((*mail.in_reply_to, *reversed(mail.references))))[:_MOST_REFERENCES],
+        utc_offset=mail.utc_offset,
         written_at=min(mail.date or arrived, arrived),
         token=token,
         commands=(PreparedCommand(error=_NOT_READ),),

@@ -11,7 +11,10 @@ from pbmserv.notices import BoardStatus, Kind
 from pbmserv.store.columns import Json, UtcTime
 
 Vacancy = Literal["abandoned", "resigned", "ejected"]
-Purpose = Literal["orders", "press", "watch", "message", "confirm", "adopt", "reset", "invitation"]
+# account: any other mail to a member.  question: one that waits for a YES.
+Purpose = Literal[
+    "orders", "press", "watch", "message", "confirm", "adopt", "reset", "invitation", "account", "question"
+]
 # rematch: of the table of `Offer.board_id`.  seat: one seat at it.  first game: a newcomer's, against bots.
 OfferKind = Literal["table", "rematch", "seat", "first game"]
 # proposed: its organiser has yet to say yes.  overdue: its time is up, and too few have agreed.
@@ -67,6 +70,7 @@ class Account(Base):
 
     id: Mapped[int] = mapped_column(primary_key=True)
     name: Mapped[str] = mapped_column(unique=True)
+    # Empty if he has no password.
     password_hash: Mapped[str]
     created_at: Mapped[datetime]
     # A closed account stays, so that its name still stands in old games.
@@ -74,6 +78,9 @@ class Account(Base):
     status: Mapped[Literal["invited", "unconfirmed", "active", "banned", "closed"]] = mapped_column(Text)
     is_admin: Mapped[bool] = mapped_column(default=False)
     zone: Mapped[str] = mapped_column(default="UTC")
+    has_chosen_zone: Mapped[bool] = mapped_column(default=False)
+    # In minutes, by the Date of his latest mail.
+    utc_offset: Mapped[int | None]
     text_only: Mapped[bool] = mapped_column(default=False)
     hears_broadcasts: Mapped[bool] = mapped_column(default=False)
     # Where players take turns, he wants only the reports that ask for his.
@@ -195,6 +202,8 @@ class Seat(Base):
     tenure: Mapped[int] = mapped_column(default=0)
     out_on_turn: Mapped[int | None]
     wants_draw: Mapped[bool] = mapped_column(default=False)
+    # Its holder, who has left or is out, wants no more mail of this board.
+    unsubscribed: Mapped[bool] = mapped_column(default=False)
 
     sent_orders: Mapped[bool] = mapped_column(default=False)
     orders_written_at: Mapped[datetime | None]
@@ -248,6 +257,23 @@ class LogEntry(Base):
     opens_turn: Mapped[int | None]
     format: Mapped[int] = mapped_column(default=1)
     entry: Mapped[str]
+
+
+class AuditEntry(Base):
+    """What became of one of a seat's mails, or of one of its deadlines. See `pbmserv.club.boards.audit`."""
+
+    __tablename__ = "audit_entries"
+    __table_args__ = (Index(None, "board_id", "turn"),)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    board_id: Mapped[int] = _part_of("boards")
+    account_id: Mapped[int] = mapped_column(ForeignKey("accounts.id"))
+    colour: Mapped[str]
+    turn: Mapped[int]
+    opening: Mapped[int]
+    at: Mapped[datetime]
+    outcome: Mapped[str]
+    details: Mapped[dict[str, Any]]
 
 
 class Offer(Base):

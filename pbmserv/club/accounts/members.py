@@ -78,6 +78,12 @@ def create(context: Context, name: str, password_hash: str, sender: str) -> Acco
     return account
 
 
+def note_offset(account: Account, minutes: int | None) -> None:
+    """Keep the offset from UTC of a mail that he wrote, to show him times by. No clock is 15 hours off."""
+    if minutes is not None and abs(minutes) < 15 * 60:
+        account.utc_offset = minutes
+
+
 def welcome(account: Account) -> Note:
     return note(
         f"Welcome, {account.name}",

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from contextlib import suppress
 from functools import cache
+from itertools import chain, count
 
 import idna
 from sqlalchemy import select
@@ -42,6 +43,7 @@ _TITLES = (
 )
 # These go with any script: digits and marks, and the scripts that East Asia mixes.
 _MIXABLE = {"COMMON", "INHERITED", "HAN", "HIRAGANA", "KATAKANA", "HANGUL", "BOPOMOFO", "Unknown"}
+_HONORIFICS = {"mr", "mrs", "ms", "miss", "mx", "dr", "prof", "rev", "sir", "jr", "sr", "phd", "md", "the"}
 _SMALL_CAPITAL = "LATIN LETTER SMALL CAPITAL "
 
 
@@ -49,23 +51,58 @@ def is_reserved(name: str) -> bool:
     return name in _RESERVED or BOT_NAME.fullmatch(name) is not None
 
 
-def require_valid(context: Context, name: str) -> None:
-    """Raise PlayError unless a new account may have this lower-case name, if nobody has just that one."""
+def require_valid(context: Context, name: str, apart_from: str = "") -> None:
+    """Raise PlayError unless an account may take this lower-case name, if nobody has just that one."""
+    if objection := _objection(context, name):
+        raise PlayError(objection)
+    look = _look_of(name)
+    for other in context.session.scalars(select(Account.name).where(Account.name.not_in((name, apart_from)))):
+        if _look_of(other) == look:
+            raise PlayError(f'That userid looks too much like "{other}", which is taken. Choose another.')
+
+
+def _objection(context: Context, name: str) -> str:
     from confusable_homoglyphs.categories import unique_aliases
 
     # Many scripts write their vowels as marks on a letter.
     if len(name) > LONGEST_NAME or not _NAME.fullmatch(name[:1] + _without_marks(name[1:])):
-        raise PlayError(
-            f"A userid has at most {LONGEST_NAME} letters or digits, with _ . or - only between them."
-        )
+        return f"A userid has at most {LONGEST_NAME} letters or digits, with _ . or - only between them."
     look = _look_of(name)
     if is_reserved(name) or not look or look in map(_look_of, COLOURS) or _is_official(context, name):
-        raise PlayError("That userid is, or looks like, a word that the server itself uses. Choose another.")
+        return "That userid is, or looks like, a word that the server itself uses. Choose another."
     if len(unique_aliases(name) - _MIXABLE) > 1:
-        raise PlayError("That userid mixes alphabets, such as Latin and Cyrillic. Keep to one.")
-    for other in context.session.scalars(select(Account.name).where(Account.name != name)):
-        if _look_of(other) == look:
-            raise PlayError(f'That userid looks too much like "{other}", which is taken. Choose another.')
+        return "That userid mixes alphabets, such as Latin and Cyrillic. Keep to one."
+    return ""
+
+
+def free_for(context: Context, display_name: str, address: str) -> str:
+    """A userid for a newcomer: `rita`, else `rita-j`, `rita-jones` or `rita2`; or one from his address."""
+    words = _words_of(display_name) or _words_of(
+        re.sub(r"[\d._]+", " ", address.partition("@")[0].split("+")[0])
+    )
+    first, last = (words[0], words[-1]) if words else ("player", "player")
+    plain = [first, f"{first}-{last[0]}", f"{first}-{last}"] if len(words) > 1 else [first]
+    taken = set(map(_look_of, context.session.scalars(select(Account.name))))
+    # `admin2` is refused as `admin` is, so numbers may never help.
+    numbered = [f"{first[: LONGEST_NAME - 3]}{number}" for number in range(2, 100)]
+    candidates = chain(plain, numbered, (f"player{number}" for number in count(1)))
+    return next(name for name in candidates if _look_of(name) not in taken and not _objection(context, name))
+
+
+def from_words(name: str) -> str:
+    """A name as people write theirs, such as `Rita O'Neill`, in the letters of a userid."""
+    return "-".join(re.sub(r"['’]", "", name).lower().split())
+
+
+def _words_of(display_name: str) -> list[str]:
+    """The words of a display name, with the given name first, and without titles, initials or remarks."""
+    name = re.sub(r"\(.*?\)|\[.*?\]|['’]|(?: via | [|/-] ).*", "", unicodedata.normalize("NFC", display_name))
+    family, _, given = name.lower().partition(",")
+    letters = (
+        each if unicodedata.category(each)[0] in "LM" or each == "-" else " " for each in f"{given} {family}"
+    )
+    words = [word.strip("-")[:LONGEST_NAME] for word in "".join(letters).split() if word.strip("-")]
+    return [word for word in words if word not in _HONORIFICS and (len(word) > 1 or not word.isascii())]
 
 
 def _is_official(context: Context, name: str) -> bool:

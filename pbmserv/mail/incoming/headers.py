@@ -1,11 +1,13 @@
 """Reads the values of headers: encoded words, keywords, Message-IDs and dates. Nothing here raises."""
 
 import re
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from email.errors import HeaderParseError
 from email.header import decode_header
 from email.utils import parsedate_to_datetime
 
+from pbmserv.mail.addresses import addresses_in
+from pbmserv.mail.incoming.incoming_mail import NamedAddress
 from pbmserv.mail.text import decode_text
 
 # Lower-case name to unfolded values, topmost first.
@@ -17,6 +19,9 @@ _ENCODED_WORDS = re.compile(rf"{_WORD}(?: *+{_WORD}){{0,200}}")
 _MOST_RUNS = 100
 _KEYWORD = re.compile(r"[; (]")
 _MESSAGE_ID = re.compile(r"<[!-;=?-~]{1,900}+>")
+_MAILBOX = re.compile(r'(?:"(?:[^"\\]|\\.)*+"|\([^()]*+\)|[^,;])++')
+_COMMENT = re.compile(r"\(([^()]*)\)")
+_LONGEST_NAME = 200
 
 
 def first(headers: Headers, name: str) -> str:
@@ -48,6 +53,28 @@ def message_ids_in(value: str) -> tuple[str, ...]:
     # A long identifier may have been folded, or wrongly encoded, on its way.
     found = _MESSAGE_ID.findall(decode_words(value).replace(" ", ""))
     return tuple(dict.fromkeys(identifier for identifier in found if "=?" not in identifier))
+
+
+def named_addresses_in(value: str) -> tuple[NamedAddress, ...]:
+    """The addresses that `addresses_in` finds, each with its display name."""
+    names = {address: _name_in(each) for each in _MAILBOX.findall(value) for address in addresses_in(each)}
+    return tuple(NamedAddress(address, names.get(address, "")) for address in addresses_in(value))
+
+
+def _name_in(mailbox: str) -> str:
+    """The name before an address in angle brackets, or else in a comment. A copy of the address is none."""
+    phrase = mailbox.rpartition("<")[0] or " ".join(_COMMENT.findall(mailbox))
+    name = decode_words(phrase.strip()[: 4 * _LONGEST_NAME]).replace("\\", "").strip("\"' ")
+    return "" if "@" in name else name[:_LONGEST_NAME]
+
+
+def read_offset(value: str) -> int | None:
+    """A Date header's offset from UTC in minutes, if it has one."""
+    try:
+        offset = parsedate_to_datetime(value[:100]).utcoffset()
+    except (ValueError, OverflowError, IndexError):
+        return None
+    return None if offset is None else offset // timedelta(minutes=1)
 
 
 def read_date(value: str) -> datetime | None:

@@ -14,6 +14,13 @@ class Field(NamedTuple):
     value: str
 
 
+class NamedAddress(NamedTuple):
+    """An address of a header, and its display name, which is empty if it has none."""
+
+    address: str
+    name: str = ""
+
+
 @dataclass(frozen=True)
 class Envelope:
     """The addresses that the transport gave. `sender` is None if unknown, and empty for the null sender."""
@@ -30,13 +37,19 @@ class IncomingMail:
     """
 
     sender: str = ""
+    sender_name: str = ""
+    to: tuple[NamedAddress, ...] = ()
+    cc: tuple[NamedAddress, ...] = ()
     # From the envelope, To, Cc, Delivered-To, X-Original-To and their kin.
     recipients: tuple[str, ...] = ()
     subject: str = ""
     date: datetime | None = None
+    # Of the Date, in minutes.
+    utc_offset: int | None = None
     # With angle brackets, and safe to put in a header; empty if missing.
     message_id: str = ""
     in_reply_to: tuple[str, ...] = ()
+    references: tuple[str, ...] = ()
     envelope_sender: str | None = None
     # Lower-case name to unfolded values, topmost first.
     headers: dict[str, list[str]] = field(default_factory=dict)

@@ -5,9 +5,17 @@ from dataclasses import replace
 
 from pbmserv.mail.addresses import addresses_in
 from pbmserv.mail.incoming.body import Body
-from pbmserv.mail.incoming.headers import decode_words, first, keyword_of, message_ids_in, read_date
+from pbmserv.mail.incoming.headers import (
+    decode_words,
+    first,
+    keyword_of,
+    message_ids_in,
+    named_addresses_in,
+    read_date,
+    read_offset,
+)
 from pbmserv.mail.incoming.headings import Thread
-from pbmserv.mail.incoming.incoming_mail import Envelope, IncomingMail
+from pbmserv.mail.incoming.incoming_mail import Envelope, IncomingMail, NamedAddress
 from pbmserv.mail.incoming.mime import MESSAGE_TYPES, Part, read_head, read_parts
 from pbmserv.mail.incoming.quotes import with_lines_below_our_mail
 from pbmserv.mail.limits import UnreadableMail
@@ -30,8 +38,7 @@ def read_mail(raw: bytes, envelope: Envelope = _NO_ENVELOPE) -> IncomingMail:
     except UnreadableMail as refusal:
         return replace(_from_headers(read_head(raw), envelope), refusal=str(refusal))
     mail = _from_headers(root, envelope)
-    name = decode_words(first(mail.headers, "from")[:_LONGEST_NAME].rpartition("<")[0]).strip('"')
-    thread = Thread(mail.sender, mail.recipients[:_MOST_RECIPIENTS_COMPARED], mail.subject, name)
+    thread = Thread(mail.sender, mail.recipients[:_MOST_RECIPIENTS_COMPARED], mail.subject, mail.sender_name)
     try:
         body = Body(root, thread)
     except UnreadableMail as refusal:
@@ -48,13 +55,20 @@ def _from_headers(root: Part, envelope: Envelope) -> IncomingMail:
     headers, author = root.headers, first(root.headers, "from")
     named = (value for name in _RECIPIENT_HEADERS for value in headers.get(name, ()))
     recipients = [*envelope.recipients, *_start_of(named)]
+    authors = named_addresses_in(author) if len(author) <= _MOST_ADDRESS_CHARACTERS else ()
+    sender = next(iter(authors), NamedAddress(""))
     return IncomingMail(
-        sender=next(iter(addresses_in(author) if len(author) <= _MOST_ADDRESS_CHARACTERS else ()), ""),
+        sender=sender.address,
+        sender_name=sender.name,
+        to=named_addresses_in(",".join(_start_of(headers.get("to", ())))),
+        cc=named_addresses_in(",".join(_start_of(headers.get("cc", ())))),
         recipients=tuple(dict.fromkeys(address for value in recipients for address in addresses_in(value))),
         subject=decode_words(first(headers, "subject")),
         date=read_date(first(headers, "date")),
+        utc_offset=read_offset(first(headers, "date")),
         message_id=next(iter(message_ids_in(first(headers, "message-id"))), ""),
         in_reply_to=message_ids_in(first(headers, "in-reply-to")),
+        references=message_ids_in(first(headers, "references")),
         envelope_sender=_envelope_sender(root, envelope),
         headers=headers,
         fields=tuple(root.fields),
