@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from pbmserv.engine.notation.english import terms as kinds
+from pbmserv.engine.notation.english.instructions import is_an_instruction
 from pbmserv.engine.notation.english.sketches import VAGUE_COUNTS, Sketch
 from pbmserv.engine.notation.english.terms import BREAK, spoken, vocabulary
 from pbmserv.engine.notation.grammar import Grammar
@@ -104,6 +105,8 @@ class AttemptDetector:
         words, letters = sketch.words, sketch.letters
         if _NOTATION.search(letters) or (words and is_alone and self._tries_keyword(sketch)):
             return True
+        if is_an_instruction(sketch):
+            return True
         if not words or not letters.strip("whom?,") or sketch.is_told:
             return _is_nearly_one_word(sketch)
         if "t" in letters and "9" in letters and _COUNTED_PLACE.search(letters):
@@ -172,8 +175,10 @@ def _is_nearly_one_word(sketch: Sketch) -> bool:
 
 
 def is_scattered(sketch: Sketch) -> bool:
-    """Whether a sentence is a place and a count with a comma between: `Peru, with 4`."""
-    return bool(_SCATTERED.fullmatch(sketch.letters))
+    """Whether a sentence has an order's pieces in different parts: `Peru, with 4`, `4 to protect Peru`."""
+    if _SCATTERED.fullmatch(sketch.letters):
+        return True
+    return "9" in sketch.letters and not sketch.has(WORD, "_GREETING") and is_an_instruction(sketch)
 
 
 def may_be_a_placement(sketch: Sketch) -> bool:

@@ -366,6 +366,8 @@ def _two_loose(
         return None
     if first < verb < second:
         return first, second
+    if (roles[first - 1].name, roles[first].name, roles[second].name) == ("count", "site", "onto"):
+        return first, second  # `Throw everything in Peru at Brazil`
     is_object = first == verb + 1 and action in ("attack", "reinforce", "fortify", "overrun")
     has_with = any(role.name == "with" for role in roles[first:second])
     return (second, first) if is_object and has_with and roles[second].name != "place" else None

@@ -224,7 +224,8 @@ def _continues(last: Part, part: Part, roles: Sequence[Role]) -> bool:
     if tail and tail[0].limits and not tail[0].places:
         return True
     if part.is_after("_AND") and tail and tail[0].places and not any(role.name == "verb" for role in roles):
-        return False
+        # Only `out of Peru and into Brazil` goes on.
+        return bool(head and head[0].source) and [role.name for role in roles] == ["target"]
     if part.is_after("_THEN") or (head and head[0].action == "hold"):
         return False
     if [role.name for role in roles] == ["place"] and head and head[0].places:

@@ -49,7 +49,9 @@ PREPOSITIONS = _kinds("_TO _FROM _IN _ON _AT _FOR _AGAINST _WITH _DASH") | {ARRO
 
 _AS_THEY_ARE = PLACES | {COUNT, BAD_NUMBER, PLAYER, BACK_ARROW, "NAVY"}
 _SITES = ("in", "on", "to", "from")
-_DEPENDENT = _kinds("to a an no bar both")
+_DEPENDENT = _kinds("to a an no bar both top us") | {"down to"}
+_LEANING = _kinds("should must can get us")
+_ACTORS = _kinds("_UNITS _MINE _REST _ALL") | {TERRITORY, COUNT}
 _OPEN = PREPOSITIONS | STRONG_VERBS | _kinds("_ARTICLE _AND _BUT _NEGATION _CONDITION _CHOICE _UNTIL SEND")
 _PIECES = _kinds("_UNITS _ARMOUR _FIGHTERS _SHIP _DICE _ROLL")
 _SMALL_NUMBERS = """zero one two three four five six seven eight nine ten eleven twelve thirteen
@@ -118,8 +120,10 @@ class Vocabulary:
             term, length = self._term_at(tokens, position)
             if terms and terms[-1].text in _DEPENDENT:
                 terms[-1] = _in_light_of(terms[-1], term)
-            if terms and term.text in ("should", "must") and terms[-1].kind in (TERRITORY, COUNT, "_UNITS"):
-                term = replace(term, kind="_FILLER")
+            if terms and term.text in _LEANING:
+                term = _after(terms[-1], term)
+            if term.kind in VERBS and term.text.endswith("ing") and _ends_in_own_be(terms):
+                terms[-1] = replace(terms[-1], kind="_FILLER")
             terms.append(term)
             position += length
         return terms
@@ -152,8 +156,18 @@ def vocabulary() -> Vocabulary:
     return Vocabulary()
 
 
+def _ends_in_own_be(terms: Sequence[Token]) -> bool:
+    """True of `Peru is`, `3 are` and `I will be`, but not of `Bob is`."""
+    if len(terms) < 2 or terms[-1].kind != "_BE":
+        return False
+    subject = spoken(terms[-4:-1])
+    return subject[-1].kind in _ACTORS if subject else terms[-1].text == "be"
+
+
 def _says_nothing(tokens: Sequence[Token], at: int, token: Token) -> bool:
-    """Whether a token is a picture, or the hyphen of `twenty-one`."""
+    """Whether a token is a picture, the colon of `from: Peru`, or the hyphen of `twenty-one`."""
+    if token.text == ":" and at and tokens[at - 1].text in ("from", "to"):
+        return True
     if token.text != "-" or not 0 < at < len(tokens) - 1:
         return token.kind == DECORATION
     before, after = tokens[at - 1], tokens[at + 1]
@@ -190,6 +204,17 @@ def _kind_of_dash(before: Token | None, dash: Token, after: Token | None) -> str
     return "_DASH" if after.kind == TERRITORY or (may_be_a_name and before.kind == COUNT) else BREAK
 
 
+def _after(before: Token, term: Token) -> Token:
+    """A term whose class depends on the one before: the `can` of `3 can go`, and the `US` of `in the US`."""
+    if term.text == "get":
+        return replace(term, kind="GETS", value="gets") if before.kind == TERRITORY else term
+    if term.text == "us":
+        return (
+            replace(term, kind=WORD) if term.kind == "_OTHER" and before.kind in ("_ARTICLE", "_IN") else term
+        )
+    return replace(term, kind="_FILLER") if before.kind in _ACTORS else term
+
+
 def _in_light_of(term: Token, following: Token) -> Token:
     """A term whose class depends on the next: the `to` of `to attack`, and the `an` of `an army`."""
     if term.text == "to" and (following.kind in VERBS or following.kind in WHOLE_ORDERS):
@@ -198,6 +223,12 @@ def _in_light_of(term: Token, following: Token) -> Token:
         return Token(COUNT, 1, term.text, term.start, term.end)
     if term.text == "no" and following.kind != BREAK and following.kind not in SECOND_THOUGHTS:
         return Token("_NEGATION", None, term.text, term.start, term.end)
+    if term.text == "down to" and following.kind in (TERRITORY, "_ARTICLE"):
+        return replace(term, kind="_TO")
+    if term.text == "top" and following.kind == TERRITORY:
+        return replace(term, kind="REINFORCE", value="reinforce")
+    if (term.text, term.kind) == ("us", "_OTHER") and following.kind == COUNT:
+        return replace(term, kind=WORD)
     if term.text == "bar" and following.kind == COUNT:
         return Token("_EXCEPT", None, term.text, term.start, term.end)
     if term.text == "both" and following.kind == TERRITORY:

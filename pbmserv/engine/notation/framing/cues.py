@@ -21,6 +21,7 @@ _CLAUSE_START = re.compile(r"[,.;:!?(—–]++ ?| - | (?=(?:and|but) )")
 _CONDITION = re.compile(r"\b(?:if|unless|when|maybe|perhaps|should|not|never)\b|n't\b", re.IGNORECASE)
 # Such a line is not about the writer's own orders.
 _ABOUT_OTHERS = re.compile(r"(?!.*\b(?:i|my)\b).*\b(?:your|you (?:sent|did|have))\b.*", re.IGNORECASE)
+_LAST_ONE = re.compile(r"\b(?:last|previous|latest|earlier|prior) one\b", re.IGNORECASE)
 _SENTENCE_END = re.compile("[.!?]")
 
 
@@ -95,6 +96,12 @@ class CueFinder:
         is_afterword = says is Says.ALSO and follows_order and not has_words(rest) and ":" not in found[0]
         if is_afterword or self._line.strip("*.:! ") == "ALSO":
             says = Says.KEEP
+        elif says is Says.SCRAP_MAIL and _LAST_ONE.search(self._line):
+            # Below an order, `the last one` may be that order.
+            self._note(says, head)
+            if self.cues[-1].follows_order:
+                self.cues[-1] = self.cues[-1]._replace(says=Says.SCRAP_THAT)
+            return head
         elif says is Says.INSTEAD and is_link and follows_order:
             # `Peru 2, instead` is as `Peru 2 instead`, and a comma before it means an order before that.
             self._note(Says.THIS_INSTEAD, head if has_words(rest) else head.rstrip(", ").rpartition(",")[0])

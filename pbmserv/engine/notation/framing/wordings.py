@@ -127,8 +127,8 @@ _CLAUSES = {
     ),
     Says.ALSO: (
         _loosely(
-            r"add(?:ing|ed|itions?|itional)?|append(?:ing)?|tack|more|another|extra|supplementary|plus"
-            r"|forgot(?:ten)?|missed|left (?:\w+ )?(?:out|off)|overlooked|include|further"
+            r"add(?:ing|ed|itions?|itional)?|append(?:ing)?|tack|more(?! to (?:that|it)\b)|another|extra"
+            r"|supplementary|plus|forgot(?:ten)?|missed|left (?:\w+ )?(?:out|off)|overlooked|include|further"
         )
         + rf"|{_I}?(?:(?:almost|nearly|also|totally) )?(?:forgot(?:ten)?|missed|left out)"
         rf"(?: (?:one more|one|an?|this|these|something|a couple|two)(?: {_THING})?)?"
