@@ -1,11 +1,11 @@
 """The parts of a report that every game shares: the board, the standings and a seat's neighbours."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from pbmserv.engine.holdings import held_by
 from pbmserv.engine.maps import load_map
 from pbmserv.engine.narration.blocks import section
-from pbmserv.engine.narration.voice import forces
+from pbmserv.engine.narration.voice import forces, last_seen
 from pbmserv.engine.view import NEUTRAL, Navy, PlayerId, Standing, View
 from pbmserv.games import GAMES
 from pbmserv.notices import BoardFacts
@@ -22,7 +22,7 @@ class Position:
         self._words = GAMES[view.game].narrator.vocabulary
 
     def board(self) -> list[Block]:
-        blocks: list[Block] = [Heading("The board")]
+        blocks: list[Block] = [Heading("The board"), *map(Paragraph, self._about_fog())]
         for code, continent in self._map.continents.items():
             blocks.append(Paragraph(f"{continent.name}, with a bonus of {continent.bonus}:"))
             blocks.append(self._by_owner(self._map.members[code]))
@@ -57,7 +57,32 @@ class Position:
             ]
         return [Heading(f"Your {self._words.places} and their neighbours"), Verbatim(lines)] if lines else []
 
-    def _by_owner(self, codes: Iterable[str]) -> Bullets:
+    def _about_fog(self) -> Iterator[str]:
+        view = self._view
+        if view.fog is None:
+            return
+        if view.seat not in view.progress.alive:
+            yield "This board is in fog. Until the game ends, onlookers see only what every player knows."
+        elif view.fog.seas:
+            seas = listed(f"{self._map.seas[code].name} ({code})" for code in view.fog.seas)
+            yield f"The fog hides any navies in these seas: {seas}."
+
+    def _by_owner(self, codes: Collection[str]) -> Bullets:
+        unseen = self._view.unseen
+        seen = self._in_sight(code for code in codes if code not in unseen)
+        return Bullets([*seen, *self._in_fog(code for code in codes if code in unseen)])
+
+    def _in_fog(self, codes: Iterable[str]) -> Iterator[Item]:
+        places: dict[PlayerId | None, list[str]] = {}
+        for code in codes:
+            unseen = self._view.unseen[code]
+            detail = f"{code}, {last_seen(unseen, self._names)}" if unseen.turn else code
+            places.setdefault(unseen.owner, []).append(f"{self._map.territories[code].name} ({detail})")
+        for owner, names in places.items():
+            holder = f", {self._names.get(owner, self._words.neutrals)} has" if owner else ":"
+            yield Item(f"In the fog{holder} {', '.join(names)}", owner)
+
+    def _in_sight(self, codes: Iterable[str]) -> list[Item]:
         places: dict[PlayerId | None, list[str]] = {}
         for code in codes:
             holding = self._view.board.get(code)
@@ -66,11 +91,13 @@ class Position:
         holders = {None: "Nobody has", NEUTRAL: f"The {self._words.neutrals} have"}
         holders |= {player: f"{name} has" for player, name in self._names.items()}
         owners = sorted(places, key=lambda owner: (owner not in self._names, -len(places[owner])))
-        return Bullets([Item(f"{holders[owner]} {', '.join(places[owner])}", owner) for owner in owners])
+        return [Item(f"{holders[owner]} {', '.join(places[owner])}", owner) for owner in owners]
 
     def _navy(self, navy: Navy) -> str:
         where = f"in port in {self._map.territories[navy.port].name}, facing" if navy.port else "at sea in"
-        words = f"{self._names[navy.owner]}'s {navy.name} is {where} {self._map.seas[navy.sea].name}"
+        words = (
+            f"{self._names[navy.owner]}'s {navy.name or 'navy'} is {where} {self._map.seas[navy.sea].name}"
+        )
         if navy.armour:
             return f"{words}, carrying {navy.armour} armour"
         return f"{words}, carrying {armies(navy.armies)}" if navy.armies else words
@@ -94,6 +121,8 @@ class Position:
         label = self._label(row.player)
         if row.out:
             return Row([label, "out", *("" for _ in columns[1:])], f"{label}: out of the game", row.player)
+        if row.hidden:
+            return Row([label, *("?" for _ in columns)], f"{label}: still in the game", row.player)
         figures = {
             "Lands": (row.territories, counted(row.territories, self._words.place, self._words.places)),
             "Armies": (row.armies, armies(row.armies)),

@@ -5,10 +5,11 @@ from contextlib import suppress
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from pbmserv.engine.view import Names, View
 
-_PUBLIC_FIELDS = View.__struct_fields__[: View.__struct_fields__.index("seat")]
+_POSITION = View.__struct_fields__[: View.__struct_fields__.index("seat")]
 
 
 class Pictures:
@@ -19,7 +20,11 @@ class Pictures:
         self._last = (b"", b"")
 
     def of(self, view: View, names: Names, keep_for_board: int | None) -> bytes:
-        key = _key(view, names)
+        if view.fog and view.seat:
+            # No other reader has this picture, and it would push out the one that the public shares.
+            keep_for_board = None
+        drawn = _drawn(view)
+        key = hashlib.sha256(msgspec.json.encode([drawn, names], order="sorted")).digest()
         last_key, png = self._last
         if key != last_key:
             path = self._folder / f"{keep_for_board}.cache"
@@ -27,18 +32,18 @@ class Pictures:
             if not png:
                 from pbmserv.drawing.png import draw_board
 
-                png = draw_board(view, names)
+                png = draw_board(drawn, names)
                 if keep_for_board:
                     _write(path, key + hashlib.sha256(png).digest() + png)
             self._last = key, png
         return png
 
 
-def _key(view: View, names: Names) -> bytes:
-    """A hash of all that a map shows. Who is ready changes during a turn, and is not drawn."""
-    shown = {name: getattr(view, name) for name in _PUBLIC_FIELDS}
-    shown["progress"] = msgspec.structs.replace(view.progress, waiting=())
-    return hashlib.sha256(msgspec.json.encode([shown, names], order="sorted")).digest()
+def _drawn(view: View) -> View:
+    """All that a map shows. It is both hashed and drawn, so a picture holds nothing that its key does not."""
+    position = View(**{name: getattr(view, name) for name in _POSITION})
+    # These change during a turn.
+    return replace(position, progress=replace(view.progress, waiting=()), due={})
 
 
 def _read(path: Path, key: bytes) -> bytes | None:

@@ -8,7 +8,13 @@ from pbmserv.drawing.geometry import Box
 from pbmserv.drawing.layout.arrows import Route, Stop, lay_out_arrows, lay_out_count
 from pbmserv.drawing.layout.chips import Chip, room_for
 from pbmserv.drawing.layout.labels import Label, lay_out_battle, lay_out_labels, lay_out_notes
-from pbmserv.drawing.layout.seas import Fleet, lay_out_fleets, lay_out_sea_battle, name_boxes
+from pbmserv.drawing.layout.seas import (
+    Fleet,
+    lay_out_fleets,
+    lay_out_sea_battle,
+    lay_out_unseen_sea,
+    name_boxes,
+)
 from pbmserv.drawing.layout.space import Space
 from pbmserv.engine.maps import Continent, load_map
 from pbmserv.engine.view import View
@@ -38,10 +44,10 @@ class Layout(NamedTuple):
 
 
 def lay_out(view: View, atlas: Atlas) -> Layout:
-    """The marks for what every reader of this view may see. What matters most claims its room first."""
+    """The marks for this view's position. What matters most claims its room first."""
     continents = load_map(view.map).continents
     captions = [_caption(continent, atlas.continents[code]) for code, continent in continents.items()]
-    labels, sea_names = lay_out_labels(view.board, atlas), name_boxes(atlas)
+    labels, sea_names = lay_out_labels(view.board, atlas, view.fog), name_boxes(atlas)
     routes = lay_out_arrows(view.arrows, arrow_stops(labels, atlas), atlas)
 
     space = Space(Box(0, 0, *atlas.size))
@@ -54,6 +60,7 @@ def lay_out(view: View, atlas: Atlas) -> Layout:
     battles += [lay_out_sea_battle(sea_names[code][0], space) for code in view.battles if code in sea_names]
     notes = {code: list(lay_out_notes(code, label, view, space)) for code, label in labels.items()}
     fleets = list(lay_out_fleets(view.navies, atlas, space))
+    fleets += [lay_out_unseen_sea(sea_names[code][0], space) for code in (view.fog.seas if view.fog else ())]
     counts = [lay_out_count(route, space) for route in routes if route.arrow.count]
     return Layout(captions, routes, battles, counts, fleets, notes, labels)
 

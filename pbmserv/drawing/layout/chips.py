@@ -8,7 +8,7 @@ from pbmserv.drawing.geometry import Box
 from pbmserv.drawing.symbols import FIGURES
 from pbmserv.engine.view import NEUTRAL, PlayerId
 
-Kind = Literal["garrison", "units", "placed", "fleet", "count"]
+Kind = Literal["garrison", "units", "placed", "fleet", "count", "unseen"]
 
 # As shares of the size of the type. Any other character is taken to be as wide as most capitals.
 _CHARACTER_WIDTHS = dict.fromkeys("023456789+n", 0.5) | {"1": 0.34, "I": 0.26, " ": 0.21, "W": 0.79}

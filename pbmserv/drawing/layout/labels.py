@@ -9,18 +9,20 @@ from pbmserv.drawing.layout.chips import Chip, Icon, counted_icons, room_for
 from pbmserv.drawing.layout.space import Space
 from pbmserv.drawing.palette import colours_of
 from pbmserv.engine.holdings import Board
-from pbmserv.engine.view import Holding, View
+from pbmserv.engine.view import NEUTRAL, Fog, Holding, Unseen, View
 
 # A phone shows the map at a third of these sizes.
 CODE_SIZE = 31
 # By the number of digits, so that the largest army still fits the smallest territory.
 ARMY_SIZES = (48, 46, 35, 28, 22, 20)
 NOTE_SIZE = 30
+UNSEEN_SIZE = 35
+UNKNOWN = "?"
 _CODE_HEIGHT = 26
 
 
 class Label(NamedTuple):
-    """A territory's code and, unless it is empty, the chip of its armies."""
+    """A territory's code and, unless it is empty, the chip of its armies or of what is known of them."""
 
     code_box: Box
     garrison: Chip | None
@@ -37,20 +39,40 @@ class Label(NamedTuple):
         return [(x + aside, y - 4), (x - aside, y - 4), (x, code.top - 16), (x, self.boxes[-1].bottom + 16)]
 
 
-def lay_out_labels(board: Board, atlas: Atlas) -> dict[str, Label]:
+def lay_out_labels(board: Board, atlas: Atlas, fog: Fog | None = None) -> dict[str, Label]:
     frame = Box(0, 0, *atlas.size).grown(-3)
+    chips = {code: _garrison(holding) for code, holding in board.items()}
+    chips |= {code: _in_fog(each) for code, each in fog.territories.items()} if fog else {}
     return {
-        code: _label(code, land.anchor, board.get(code), frame) for code, land in atlas.territories.items()
+        code: _label(code, land.anchor, chips.get(code), frame) for code, land in atlas.territories.items()
     }
 
 
-def _label(code: str, anchor: Point, holding: Holding | None, frame: Box) -> Label:
-    (x, y), width = anchor, room_for(code.upper(), CODE_SIZE) + 4
-    if holding is None:
-        return Label(Box.around(anchor, width, _CODE_HEIGHT), None)
+def _garrison(holding: Holding) -> Chip:
     count = str(holding.armies)
     size = ARMY_SIZES[min(len(count), len(ARMY_SIZES)) - 1]
-    garrison = Chip("garrison", [Icon(colours_of(holding.owner).shape), count], size, holding.owner)
+    return Chip("garrison", [Icon(colours_of(holding.owner).shape), count], size, holding.owner)
+
+
+def _in_fog(unseen: Unseen) -> Chip:
+    """What was last seen, or else a question mark."""
+    if _is_remembered(unseen) and unseen.last:
+        chip = _garrison(unseen.last)
+        return chip._replace(kind="unseen", size=min(chip.size, UNSEEN_SIZE))
+    badge = [Icon(colours_of(unseen.owner).shape)] if unseen.owner else []
+    words = "0" if _is_remembered(unseen) else UNKNOWN
+    return Chip("unseen", [*badge, words], UNSEEN_SIZE, unseen.owner or NEUTRAL)
+
+
+def _is_remembered(unseen: Unseen) -> bool:
+    """Whether it was once seen, and is not known to have changed hands since."""
+    return unseen.turn is not None and unseen.owner in (None, unseen.last and unseen.last.owner)
+
+
+def _label(code: str, anchor: Point, garrison: Chip | None, frame: Box) -> Label:
+    (x, y), width = anchor, room_for(code.upper(), CODE_SIZE) + 4
+    if garrison is None:
+        return Label(Box.around(anchor, width, _CODE_HEIGHT), None)
     centre = garrison.at((x, y + 13)).box.shifted_into(frame).centre
     return Label(Box.around((x, y - 23), width, _CODE_HEIGHT), garrison.at(centre))
 
@@ -61,7 +83,7 @@ def lay_out_battle(label: Label, space: Space) -> Point:
 
 
 def lay_out_notes(code: str, label: Label, view: View, space: Space) -> Iterator[Chip]:
-    """The chips that hang on a label: its armour and fighters, and the armies just placed."""
+    """The chips that hang on a label: its special units, the armies just placed, and when it was seen."""
     holding = view.board.get(code)
     if holding and (units := counted_icons(tank=holding.armour, plane=holding.fighters)):
         *_, above, below = label.spots(0)
@@ -69,3 +91,7 @@ def lay_out_notes(code: str, label: Label, view: View, space: Space) -> Iterator
     if count := view.placed.get(code):
         chip = Chip("placed", [f"+{count}"], NOTE_SIZE)
         yield space.place(chip, label.spots(chip.box.width))
+    if (unseen := view.unseen.get(code)) and _is_remembered(unseen):
+        chip = Chip("unseen", [f"t{unseen.turn}"], NOTE_SIZE)
+        *aside, above, below = label.spots(chip.box.width)
+        yield space.place(chip, [below, *aside, above])

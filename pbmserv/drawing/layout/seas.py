@@ -7,9 +7,10 @@ from typing import NamedTuple
 from pbmserv.drawing.atlas import Atlas, Point
 from pbmserv.drawing.geometry import Box
 from pbmserv.drawing.layout.chips import Chip, Icon, counted_icons, room_for
+from pbmserv.drawing.layout.labels import UNKNOWN
 from pbmserv.drawing.layout.space import Space, rings
 from pbmserv.drawing.palette import colours_of
-from pbmserv.engine.view import Navy, PlayerId
+from pbmserv.engine.view import HIDDEN, Navy, PlayerId
 
 SEA_SIZE = 31
 FLEET_SIZE = 30
@@ -35,6 +36,12 @@ def lay_out_sea_battle(name: Box, space: Space) -> Point:
     return space.find(28, 24, [(name.right + 16, name.centre[1])])
 
 
+def lay_out_unseen_sea(name: Box, space: Space) -> Fleet:
+    """A question mark where the fleets would be, so that the sea does not look empty."""
+    x, y = name.centre
+    return Fleet(space.place(Chip("unseen", [UNKNOWN], FLEET_SIZE), [(x, y + 32), (x, y - 32)]))
+
+
 def lay_out_fleets(navies: Sequence[Navy], atlas: Atlas, space: Space) -> Iterator[Fleet]:
     fleets: defaultdict[tuple[str, str | None, PlayerId], list[Navy]] = defaultdict(list)
     for navy in navies:
@@ -51,7 +58,8 @@ def lay_out_fleets(navies: Sequence[Navy], atlas: Atlas, space: Space) -> Iterat
 
 
 def _chip(owner: PlayerId, navies: Sequence[Navy]) -> Chip:
-    names = " ".join(navy.name for navy in navies) if len(navies) <= MOST_NAMED else f"×{len(navies)}"
+    is_named = len(navies) <= MOST_NAMED and navies[0].name != HIDDEN
+    names = " ".join(navy.name for navy in navies) if is_named else f"×{len(navies)}"
     armies, armour = sum(navy.armies for navy in navies), sum(navy.armour for navy in navies)
     cargo = counted_icons(soldier=armies, tank=armour)
     return Chip("fleet", [Icon(colours_of(owner).shape), Icon("ship"), names, *cargo], FLEET_SIZE, owner)

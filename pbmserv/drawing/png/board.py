@@ -14,7 +14,7 @@ from pbmserv.drawing.png.canvas import Canvas
 from pbmserv.drawing.png.encoding import Blend, encode, palette_of, stepped_zoom
 from pbmserv.drawing.png.legend import draw_legend, legend_height
 from pbmserv.drawing.png.marks import draw_marks
-from pbmserv.drawing.png.terrain import draw_terrain
+from pbmserv.drawing.png.terrain import dimmed, draw_terrain
 from pbmserv.engine.view import Names, View
 
 BUDGET = 80 * 1024
@@ -25,10 +25,10 @@ BYTES_FOR_MARK = 330
 
 
 def draw_board(view: View, names: Names) -> bytes:
-    """A PNG of at most `BUDGET` bytes, which shows nothing but what every reader may see."""
+    """A PNG of at most `BUDGET` bytes, which shows nothing of a seat's cards or orders."""
     atlas = load_atlas(view.map)
     paint = partial(_paint, view, names, atlas, lay_out(view, atlas))
-    return encode(paint, _likely_zoom(view), _palette(view.map), BUDGET)
+    return encode(paint, _likely_zoom(view), _palette(view.map, bool(view.fog)), BUDGET)
 
 
 def _likely_zoom(view: View) -> float:
@@ -48,8 +48,13 @@ def _paint(view: View, names: Names, atlas: Atlas, layout: Layout, zoom: float) 
 
 
 @cache
-def _palette(map_name: str) -> Image.Image:
-    return palette_of(_blends(load_atlas(map_name)))
+def _palette(map_name: str, has_fog: bool) -> Image.Image:
+    return palette_of([*_blends(load_atlas(map_name)), *(_blends_in_fog() if has_fog else ())])
+
+
+def _blends_in_fog() -> Iterator[Blend]:
+    for land in (theme.FOG, *(dimmed(colours.fill) for colours in SEAT_COLOURS.values())):
+        yield land, theme.FOG_INK, 1
 
 
 def _blends(atlas: Atlas) -> Iterator[Blend]:

@@ -67,6 +67,8 @@ def _draw_player(canvas: Canvas, cell: Box, standing: Standing, name: str, won: 
     canvas.text((left, middle - 15), name, size, ink, LEFT)
     land = words.territories(standing.territories)
     forces = f"winner, {land}" if won else f"{land}, {words.armies(standing.armies)}"
+    if standing.hidden:
+        forces = "winner" if won else "in the fog"
     detail, size = fitted("out" if standing.out else forces, cell.right - left, 27, 20)
     canvas.text((left, middle + 18), detail, size, theme.MUTED, LEFT)
 
@@ -84,7 +86,11 @@ def _key(view: View) -> Iterator[tuple[str, Sample]]:
     """A word and a sample for each kind of mark that this picture has."""
     for kind in sorted({arrow.kind for arrow in view.arrows}):
         yield kind, partial(_draw_arrow, Arrow(NEUTRAL, "", "", 0, kind))
-    if len(view.board) < len(load_map(view.map).territories):
+    if view.unseen:
+        yield "fog", lambda canvas, at: canvas.plate(Box.around(at, 26, 24), theme.FOG, 5)
+    if any(unseen.turn for unseen in view.unseen.values()):
+        yield "seen in turn", lambda canvas, at: canvas.text(at, "t#", NOTE_SIZE, theme.FOG_INK)
+    if len(view.board) + len(view.unseen) < len(load_map(view.map).territories):
         yield "empty", lambda canvas, at: canvas.plate(Box.around(at, 26, 24), theme.VACANT, 5)
     if view.battles:
         yield "battle", draw_battle

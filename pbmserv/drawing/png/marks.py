@@ -9,7 +9,7 @@ from pbmserv.drawing.layout.labels import CODE_SIZE
 from pbmserv.drawing.palette import colours_of
 from pbmserv.drawing.png.canvas import Canvas
 from pbmserv.drawing.png.terrain import land_colour
-from pbmserv.drawing.png.theme import BLAST, DARK, EMBER, WHITE
+from pbmserv.drawing.png.theme import BLAST, DARK, EMBER, FOG_INK, PANEL, WHITE
 from pbmserv.engine.view import Arrow, View
 
 HEAD_WIDTH = 12
@@ -28,7 +28,8 @@ def draw_marks(canvas: Canvas, layout: Layout, view: View) -> None:
     for chip in (*layout.counts, *(fleet.chip for fleet in layout.fleets), *notes):
         draw_chip(canvas, chip)
     for code, label in layout.labels.items():
-        canvas.text(label.code_box.centre, code.upper(), CODE_SIZE, DARK, halo=land_colour(view, code))
+        ink = FOG_INK if code in view.unseen else DARK
+        canvas.text(label.code_box.centre, code.upper(), CODE_SIZE, ink, halo=land_colour(view, code))
         if label.garrison:
             draw_chip(canvas, label.garrison)
 
@@ -41,9 +42,10 @@ def draw_chip(canvas: Canvas, chip: Chip) -> None:
         "placed": (WHITE, DARK, None),
         "fleet": (DARK, colours.fill, WHITE),
         "count": (WHITE, colours.strong, WHITE),
+        "unseen": (FOG_INK, PANEL, None),
     }
     ink, fill, rim = paints[chip.kind]
-    accent = colours.strong if chip.kind == "garrison" else ink
+    accent = {"garrison": colours.strong, "unseen": colours.fill}.get(chip.kind, ink)
     canvas.plate(chip.box, fill, chip.size // 3, rim)
     for item, centre, _ in chip.row():
         if isinstance(item, Icon):

@@ -1,5 +1,7 @@
 """The ground: sea, continents, sea links, and land in its owners' colours."""
 
+from PIL import ImageColor
+
 from pbmserv.drawing.atlas import Atlas, Point
 from pbmserv.drawing.layout import Caption
 from pbmserv.drawing.layout.seas import SEA_SIZE
@@ -10,8 +12,16 @@ from pbmserv.engine.view import View
 
 
 def land_colour(view: View, code: str) -> str:
+    if unseen := view.unseen.get(code):
+        return dimmed(colours_of(unseen.owner).fill) if unseen.owner else theme.FOG
     holding = view.board.get(code)
     return colours_of(holding.owner).fill if holding else theme.VACANT
+
+
+def dimmed(colour: str) -> str:
+    """A colour as it shows through the fog."""
+    channels = zip(ImageColor.getrgb(colour), ImageColor.getrgb(theme.SEA), strict=True)
+    return "#" + bytes((2 * own + 3 * dark) // 5 for own, dark in channels).hex()
 
 
 def draw_terrain(canvas: Canvas, atlas: Atlas, view: View, captions: list[Caption]) -> None:

@@ -13,7 +13,7 @@ from pbmserv.drawing.layout.arrows import Route, lay_out_arrows
 from pbmserv.drawing.layout.labels import lay_out_labels
 from pbmserv.drawing.symbols import FIGURES
 from pbmserv.engine.maps import load_map
-from pbmserv.engine.narration.voice import forces
+from pbmserv.engine.narration.voice import forces, last_seen
 from pbmserv.engine.view import NEUTRAL, Arrow, Holding, Names, View
 
 _TEMPLATES = Environment(
@@ -33,7 +33,8 @@ def scenery(map_name: str, shows_seas: bool) -> Markup:
 
 def draw(view: View, names: Names) -> Markup:
     layout = lay_out(view, load_atlas(view.map))
-    return _render("map.svg", view.map, view=view, names=names, layout=layout, forces=forces, shaft=_shaft)
+    helpers = {"forces": forces, "last_seen": last_seen, "shaft": _shaft}
+    return _render("map.svg", view.map, view=view, names=names, layout=layout, **helpers)
 
 
 @cache

@@ -1,6 +1,6 @@
 """Words for players and their forces."""
 
-from pbmserv.engine.view import Holding, Names, PlayerId
+from pbmserv.engine.view import Holding, Names, PlayerId, Unseen
 from pbmserv.prose.words import counted
 
 
@@ -30,3 +30,10 @@ def forces(holding: Holding) -> str:
     if holding.fighters:
         units.append(counted(holding.fighters, "fighter"))
     return " + ".join(units)
+
+
+def last_seen(unseen: Unseen, names: Names) -> str:
+    """What stood in a territory before the fog hid it: `last seen bob 5 in turn 3`."""
+    last = unseen.last
+    what = f"{names.get(last.owner, last.owner)} {forces(last)}" if last else "empty"
+    return f"last seen {what} in turn {unseen.turn}"
