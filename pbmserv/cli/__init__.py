@@ -75,6 +75,8 @@ def _function_of(command: str) -> Command:  # noqa: C901 (one case a module)
             from pbmserv.cli.queue import queue as run
         case "admin":
             from pbmserv.cli.admin import admin as run
+        case "map":
+            from pbmserv.cli.maps import maps as run
         case "export":
             from pbmserv.cli.records import export as run
         case "verify":

@@ -114,10 +114,26 @@ def build_parser() -> ArgumentParser:
     queue.add_argument("action", choices=("list", "retry", "drop"), nargs="?", default="list")
     queue.add_argument("mails", metavar="N", nargs="*", help="as listed, such as 3 or out-17; or `all`")
 
+    _add_map_actions(command("map", "check a player's map"))
+
     admin = command("admin", "make a player a site admin, or no longer one")
     admin.add_argument("action", choices=("add", "remove"))
     admin.add_argument("user", metavar="USER")
     return parser
+
+
+def _add_map_actions(parser: ArgumentParser) -> None:
+    actions = parser.add_subparsers(dest="action", metavar="ACTION", required=True)
+
+    def action(name: str, does: str) -> ArgumentParser:
+        sub = actions.add_parser(name, help=does, description=does)
+        _add_common(sub, SUPPRESS)
+        return sub
+
+    file = "a Domination or Conquest .map, a .toml, or a zip of one"
+    check = action("check", "say what a map holds, and what is wrong with it")
+    check.add_argument("--json", action="store_true", help="print it as JSON")
+    check.add_argument("file", metavar="FILE", type=Path, help=file)
 
 
 def _add_answers(init: ArgumentParser) -> None:

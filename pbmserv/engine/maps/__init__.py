@@ -1,12 +1,14 @@
 """The maps as data. Boards refer to a map by name, so a released map never changes its borders."""
 
 import tomllib
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Container
 from functools import cache
 from pathlib import Path
 
 import msgspec
 from msgspec import Struct
+
+from pbmserv.engine.maps.borders import steps_from
 
 
 class Continent(Struct, frozen=True):
@@ -60,18 +62,6 @@ class GameMap:
     def steps_through(self, start: str, territories: Container[str]) -> dict[str, int]:
         """The borders crossed to each territory that can be reached through these alone."""
         return steps_from(start, lambda code: (other for other in self.borders[code] if other in territories))
-
-
-def steps_from(start: str, neighbours: Callable[[str], Iterable[str]]) -> dict[str, int]:
-    """The fewest steps to each place that can be reached."""
-    steps = {start: 0}
-    queue = [start]
-    for place in queue:
-        for neighbour in neighbours(place):
-            if neighbour not in steps:
-                steps[neighbour] = steps[place] + 1
-                queue.append(neighbour)
-    return steps
 
 
 @cache

@@ -3,7 +3,7 @@
 from functools import cache
 from typing import NamedTuple
 
-from pbmserv.engine.maps import steps_from
+from pbmserv.engine.maps.borders import steps_from
 from pbmserv.engine.view import Navy
 from pbmserv.games.risk.rules.options import WORLD
 
