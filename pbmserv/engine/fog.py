@@ -47,6 +47,7 @@ FOG: Final = Option(
     "you see only your territories and their neighbours; light: every owner too. Alone it is full",
     _read_fog,
     sparse=True,
+    stands_alone=True,
 )
 
 

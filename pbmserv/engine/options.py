@@ -25,6 +25,8 @@ class Option:
     read: Callable[[str], OptionValue]
     # Left out of a board's options unless it is chosen, so that records from before it came still replay.
     sparse: bool = False
+    # Its syntax shows a value, but it may be given without one.
+    stands_alone: bool = False
 
 
 def read_switch(text: str) -> bool:

@@ -2,27 +2,39 @@
 
 from pbmserv.club.boards.match import Match
 from pbmserv.club.records import publishing, record
+from pbmserv.engine.fog import known_board
 from pbmserv.store.columns import to_json
-
-# Named one by one, so that a field which the record gains stays secret until it is listed here.
-_PUBLIC_SUMMARY = ("turn", "phase", "board", "due")
 
 
 def public_record(match: Match) -> str:
     return publishing.public_json(match) if match.board.status == "over" else to_json(_while_running(match))
 
 
+def _position(match: Match) -> dict[str, object]:
+    if match.board.state is None:
+        return {"turn": 0, "phase": None, "board": {}, "due": {}}
+    view, names = match.view(None), match.names
+    return {
+        "turn": view.progress.turn,
+        "phase": view.progress.phase,
+        "board": {
+            code: (owner and names.get(owner, owner), armies)
+            for code, (owner, armies) in known_board(view).items()
+        },
+        "due": {names[colour]: count for colour, count in view.due.items()},
+    }
+
+
 def _while_running(match: Match) -> dict[str, object]:
     """What is public of a board that is not over, with the record's own names and forms."""
     board, facts = match.board, match.facts()
-    summary = record.summarise(match.game, match.state, facts.names) if board.state else record.Summary()
     seats = [match.seat_called(colour) for colour in facts.names] or board.seats
     return {
         "format": record.FORMAT,
         "game": board.game,
         "number": board.id,
         "status": board.status,
-        **{field: getattr(summary, field) for field in _PUBLIC_SUMMARY},
+        **_position(match),
         "deadline": facts.deadline,
         "winners": (),
         "seats": [

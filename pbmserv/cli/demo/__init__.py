@@ -12,6 +12,7 @@ from pbmserv.club.context import Context
 from pbmserv.club.records import record
 from pbmserv.engine.dice import Dice
 from pbmserv.engine.game import AnyGame
+from pbmserv.engine.view import REFEREE
 from pbmserv.errors import PbmservError
 from pbmserv.games import GAMES
 from pbmserv.service.daemon import Daemon
@@ -119,7 +120,7 @@ def _accepted(answer: Received) -> None:
 def _progress(match: Match) -> str:
     scores = (
         f"{match.names[each.player]} {each.territories:2} lands {each.armies:3} armies"
-        for each in match.view(None).standings
+        for each in match.rules.view(match.state, REFEREE).standings
         if not each.out
     )
     return f"Turn {match.board.turn:3}  {' | '.join(scores)}"

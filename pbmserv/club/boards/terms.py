@@ -22,7 +22,7 @@ _SPACE_WITHIN_A_TERM = re.compile(
 
 def split_terms(words: Sequence[str], declared: Sequence[Option]) -> tuple[list[str], dict[str, OptionValue]]:
     """Split words into the plain ones, and the options by name. Any number of dashes will do."""
-    takes_value = {option.name for option in declared if "=" in option.syntax}
+    takes_value = {option.name: option for option in declared if "=" in option.syntax}
     plain: list[str] = []
     given: dict[str, OptionValue] = {}
     remaining = _SPACE_WITHIN_A_TERM.sub("", " ".join(words)).rstrip(".").split()[::-1]
@@ -32,10 +32,27 @@ def split_terms(words: Sequence[str], declared: Sequence[Option]) -> tuple[list[
             plain.append(word)
             continue
         name, equals, value = word.lstrip(_DASHES).rstrip(",").lower().partition("=")
-        if not equals and name in takes_value and remaining and remaining[-1][0] not in _DASHES:
+        if not equals and name in takes_value and remaining and _is_value(takes_value[name], remaining[-1]):
             equals, value = "=", remaining.pop()
-        given[name] = value.strip("\"'“”‘’").rstrip(",") if equals else True
+        given[name] = _bare(value) if equals else True
     return plain, given
+
+
+def _is_value(option: Option, word: str) -> bool:
+    """Whether the word after an option is its value. In `-fog ann bob` it is not, as -fog may stand alone."""
+    return word[0] not in _DASHES and (_takes(option, _bare(word)) or not option.stands_alone)
+
+
+def _takes(option: Option, value: str) -> bool:
+    try:
+        option.read(value.lower())
+    except ValueError:
+        return False
+    return True
+
+
+def _bare(value: str) -> str:
+    return value.strip("\"'“”‘’").rstrip(",")
 
 
 def read_terms(declared: Sequence[Option], given: dict[str, OptionValue]) -> dict[str, OptionValue]:

@@ -82,8 +82,9 @@ def history(call: Call) -> OutgoingMail:
 
 def _story(match: Match) -> list[Block]:
     session, names = match.context.session, match.names
+    positions = {} if match.is_in_fog else log.starting_positions(session, match.board)
     turns = []
-    for turn, stored in list(log.starting_positions(session, match.board).items())[-MOST_TURNS_LISTED:]:
+    for turn, stored in list(positions.items())[-MOST_TURNS_LISTED:]:
         standings = [each for each in match.view_of(match.load(stored), None).standings if not each.out]
         scores = ", ".join(f"{names[each.player]} {each.territories}/{each.armies}" for each in standings)
         turns.append(Item(f"Before turn {turn}: {scores}"))
@@ -94,6 +95,8 @@ def _story(match: Match) -> list[Block]:
         for line in f"{entry.at:%Y-%m-%d}, turn {entry.turn}: {entry.text}".split("\n")
     ]
     blocks: list[Block] = []
+    if match.is_in_fog and match.board.state:
+        blocks.append(Paragraph("The fog hides everyone's territories and armies until the game is over."))
     if turns:
         blocks += [Heading("Territories/armies"), Bullets(turns)]
     if said:

@@ -15,6 +15,7 @@ from pbmserv.commands import ordering
 from pbmserv.commands.call import Call
 from pbmserv.commands.declaration import command
 from pbmserv.engine.script import Script
+from pbmserv.engine.view import View
 from pbmserv.notices import Preview
 from pbmserv.prose.lines import by_its_mark
 from pbmserv.store.tables import Token
@@ -51,7 +52,8 @@ def _token_for_seat(call: Call) -> Token | None:
 
 @command(
     "GAME preview BOARD [ORDERS...]",
-    "Try orders on the public board. Nothing is stored, and no secret or real die is used.",
+    "Try orders on the public board or, in fog, on what your seat sees. Nothing is stored, and no card or "
+    "real die is used.",
     "playing",
     reads_body=True,
 )
@@ -66,12 +68,28 @@ def preview(call: Call) -> OutgoingMail:
         )
     if not script.lines and not script.unreadable:
         raise PlayError("There were no orders to try. Put them after the board's number, or in the body.")
-    script = _settled_in_public(call, script)
-    tried = match.rules.preview(match.view(None), script)
+    if match.is_in_fog:
+        seen = _seen_in_fog(call)
+        script = match.game.notation.settle(script, lambda: seen)
+    else:
+        seen, script = match.view(None), _settled_in_public(call, script)
+    tried = match.rules.preview(seen, script)
     failed = len(tried.refused) >= len(script.lines) + len(script.unreadable)
     return call.answer_with(
         Preview(match.facts(), encode_view(tried.view), tried.refused), "error" if failed else "info"
     )
+
+
+def _seen_in_fog(call: Call) -> View:
+    """The view of the sender's seat. That needs no password, since the answer goes only to its holder."""
+    match = call.match
+    seats = [seat for seat in match.people if seat.account in call.senders]
+    if len(seats) != 1 or seats[0].colour not in match.progress.alive:
+        raise PlayError(
+            f"Board {match.board.id} is in fog, so only a player who is still in it can preview orders,"
+            " by writing from an address that no other of its players shares."
+        )
+    return match.view(seats[0])
 
 
 def _settled_in_public(call: Call, script: Script[Any]) -> Script[Any]:
