@@ -37,6 +37,8 @@ class Game(Generic[StateT, OrderT, ViewT]):
     turns_ahead: int = 0
     # For a game that is played against a clock of its own: when that began to run, if it has.
     clock_began: Callable[[StateT], datetime | None] | None = None
+    # What an order meant before a rule was corrected, so that the records from then still replay.
+    former_meaning: Callable[[OrderT], OrderT] = lambda order: order
 
 
 AnyGame = Game[Any, Any, Any]

@@ -41,6 +41,8 @@ class Orders(_Entry, frozen=True, tag="orders"):
     had_unreadable: bool = False
     mends: bool = False
     manner: ScriptManner = ""
+    # Some order had another meaning once, and here has today's.
+    corrected: bool = False
 
 
 class Undo(_Entry, frozen=True, tag="undo"):

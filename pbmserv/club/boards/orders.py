@@ -137,17 +137,21 @@ def script_of(orders: Sequence[Any]) -> Script[Any]:
     return Script(tuple(Line(number, "", order) for number, order in enumerate(orders, 1)))
 
 
-def as_logged(script: Script[Any], entry: log.Orders) -> Script[Any]:
+def as_logged(game: AnyGame, script: Script[Any], entry: log.Orders) -> Script[Any]:
     """A script as the log will replay it. The rules get only this, as they may keep a line in the state."""
-    pairs = enumerate(zip(entry.orders, script.lines, strict=True), 1)
-    lines = tuple(Line(number, text, line.order) for number, (text, line) in pairs)
+    meant = (line.order if entry.corrected else game.former_meaning(line.order) for line in script.lines)
+    pairs = enumerate(zip(entry.orders, meant, strict=True), 1)
+    lines = tuple(Line(number, text, order) for number, (text, order) in pairs)
     return Script(lines, (_UNREADABLE,) if entry.had_unreadable else (), manner=entry.manner)
 
 
 def _submit(match: Match, seat: Seat, script: Script[Any], mends: bool) -> Submitted[Any]:
     canonical = tuple(match.game.notation.spell(line.order, {}) for line in script.lines)
-    entry = log.Orders(*match.stamp(), seat.colour, canonical, bool(script.unreadable), mends, script.manner)
-    logged = as_logged(script, entry)
+    corrected = any(match.game.former_meaning(line.order) != line.order for line in script.lines)
+    entry = log.Orders(
+        *match.stamp(), seat.colour, canonical, bool(script.unreadable), mends, script.manner, corrected
+    )
+    logged = as_logged(match.game, script, entry)
     with match.dice() as dice:
         submitted = match.rules.submit(match.state, seat.colour, logged, dice, match.context.now, mends)
     if submitted.effect != "nothing" or submitted.state != match.state:

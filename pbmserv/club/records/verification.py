@@ -114,7 +114,7 @@ class Replay:
         colours = {colour: colour for colour in self._players()}
         script = self.game.notation.read("\n".join(entry.orders), colours)
         _require(len(script.lines) == len(entry.orders), "its orders cannot be read")
-        return orders.as_logged(script, entry)
+        return orders.as_logged(self.game, script, entry)
 
     def _compare_opening(self, entry: log.Opening) -> None:
         difference = "the position differs"

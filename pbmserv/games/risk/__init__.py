@@ -7,7 +7,7 @@ from pbmserv.games.risk.narrator import RiskNarrator
 from pbmserv.games.risk.notation import NOTATION
 from pbmserv.games.risk.position import adjudicate
 from pbmserv.games.risk.rules.game import RiskRules
-from pbmserv.games.risk.rules.orders import RiskOrder
+from pbmserv.games.risk.rules.orders import RiskOrder, former_meaning
 from pbmserv.games.risk.rules.state import RiskView, State
 
 _RULES = RiskRules()
@@ -23,4 +23,5 @@ GAME = Game[State, RiskOrder, RiskView](
     adjudicate=adjudicate,
     forms=forms,
     keeper=_RULES,
+    former_meaning=former_meaning,
 )

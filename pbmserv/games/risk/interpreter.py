@@ -268,9 +268,10 @@ class RiskInterpreter(Interpreter[RiskOrder]):
             and navies
             and intent.seas
             and said <= {"player", "navies", "seas", "limits"}
-            and set(limits) <= {"rolls"}
+            and set(limits) <= {"rolls", "until"}
         ):
-            return [orders.Engage(str(self._sea(intent, intent.seas)), player, navies, limits.get("rolls"))]
+            sea = self._sea(intent, intent.seas)
+            return [orders.Engage(str(sea), player, navies, limits.get("rolls"), limits.get("until"))]
         if action == "attack" and land and navies and said <= {"target", "navies", "limits"}:
             return [orders.Invade(land, navies, (), Limits(**limits))]
         if (

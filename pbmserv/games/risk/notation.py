@@ -41,6 +41,7 @@ EXAMPLES = (
     "STANDING dice 1 mid",
     "STANDING navies stay",
     "STANDING fighters retreat",
+    "STANDING fighters retreat ice -> sca",
     "STANDING losses fighters armies",
     "PASS",
     "WAIT",
@@ -75,6 +76,22 @@ def _load(navy: str, count: int | None, kind: Kind | None) -> Load:
     return Load(navy, 1, "armour") if kind == "armour" else Load(navy, count)
 
 
+def _engage(sea: str, player: str, navies: tuple[str, ...], limits: Limits) -> orders.Engage:
+    order = orders.Engage(sea, player, navies, limits.rolls, limits.until)
+    if limits != Limits(limits.until, limits.rolls):
+        refuse("unreadable", "only UNTIL and ROLLS limit a battle at sea", order)
+    return order
+
+
+def _standing_retreat(
+    kind: Literal["navy", "fighter"], retreats: bool, territory: str | None, havens: tuple[str, ...] | None
+) -> RiskOrder:
+    order = orders.StandingRetreat(kind, retreats, territory)
+    if havens and (kind, retreats) != ("fighter", True):
+        refuse("unreadable", "only fighters that retreat can be told where to go", order)
+    return orders.StandingHaven(havens, territory) if havens else order
+
+
 def _shift(kind: type[Shift], move: Move) -> Shift:
     return kind(move.source, move.count, move.target)
 
@@ -107,8 +124,7 @@ _BUILDERS: Builders = {
     "unload": orders.Unload,
     "sail": orders.Sail,
     "invade": orders.Invade,
-    "engage": orders.Engage,
-    "most_rolls": int,
+    "engage": _engage,
     "stack": orders.Stack,
     "unstack": orders.Unstack,
     "ally": orders.Ally,
@@ -116,7 +132,8 @@ _BUILDERS: Builders = {
     "navies": lambda *navies: navies,
     "parties": lambda *parties: parties,
     "standing_dice": orders.StandingDice,
-    "standing_retreat": orders.StandingRetreat,
+    "standing_retreat": _standing_retreat,
+    "havens": lambda *havens: havens,
     "standing_losses": lambda *kinds: orders.StandingLosses(kinds),
     "max": lambda: None,
     "retreat": lambda: True,

@@ -24,6 +24,7 @@ def random_order(state, player, luck):
         orders.Fighter(source, pick(amounts), home),
         orders.StandingDice(pick([None, 1, 2]), pick([None, home])),
         orders.StandingRetreat(pick(["navy", "fighter"]), pick([True, False])),
+        orders.StandingHaven(tuple(dict.fromkeys((home, source))), None),
         orders.StandingLosses(tuple(luck.sample(list(orders.PLURALS), 2))),
         pick([orders.Ally, orders.Ally, orders.Unally])(rival),
     ]
@@ -39,7 +40,7 @@ def random_order(state, player, luck):
             orders.Unload(name),
             orders.Sail(name, pick(["nao", navy.sea, coast])),
             orders.Invade(coast, consorts, by_land, limits),
-            orders.Engage(navy.sea, rival, consorts, pick([None, 1])),
+            orders.Engage(navy.sea, rival, consorts, pick([None, 1]), pick([None, None, 1])),
             orders.Stack(name, rival),
             pick([orders.Unstack(name), orders.Stack(name, rival)]),
         ]

@@ -46,5 +46,6 @@ def _navy(view: RiskView, navy: Navy, voice: Voice) -> str:
     turn = view.turn
     if turn and not turn.ended and navy.name in turn.points_spent.keys() | set(turn.navies_done):
         points = f"It has {counted(turn.points_left(navy.name), 'point')} left"
-        words += f". {'Its turn is over' if navy.name in turn.navies_done else points}"
+        done = "It can only go on with its battle" if navy.name in turn.engaged else "Its turn is over"
+        words += f". {done if navy.name in turn.navies_done else points}"
     return f"{words}."

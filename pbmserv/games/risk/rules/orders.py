@@ -3,6 +3,7 @@
 from typing import Final, Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from pbmserv.engine.orders import Cards, Clear, End, Order, Pass, Place, Wait
 from pbmserv.engine.view import PlayerId
@@ -165,9 +166,12 @@ class Engage(Order, frozen=True):
     player: PlayerId
     navies: tuple[str, ...]
     rolls: int | None = None
+    until: int | None = None
+    # A battle that is broken off cannot be taken up again. Only `former_meaning` sets this.
+    is_final: bool = False
 
     def __str__(self) -> str:
-        return _words("ENGAGE", self.sea, self.player, *self.navies, str(Limits(rolls=self.rolls)))
+        return _words("ENGAGE", self.sea, self.player, *self.navies, str(Limits(self.until, self.rolls)))
 
 
 class Stack(Order, frozen=True):
@@ -212,6 +216,24 @@ class StandingRetreat(Order, frozen=True, tag="standing-retreat"):
         return (_words(self.kind, self.territory),)
 
 
+class StandingHaven(Order, frozen=True, tag="standing-haven"):
+    """Fighters retreat, to the first of these havens that they can."""
+
+    havens: tuple[str, ...]
+    territory: str | None = None
+
+    def __str__(self) -> str:
+        return _words(self.retreat, "->", *self.havens)
+
+    @property
+    def retreat(self) -> StandingRetreat:
+        return StandingRetreat("fighter", True, self.territory)
+
+    @property
+    def subjects(self) -> tuple[str, ...]:
+        return self.retreat.subjects
+
+
 class StandingLosses(Order, frozen=True, tag="standing-losses"):
     """The order in which pieces are lost. Kinds that are not named fall after those that are."""
 
@@ -247,7 +269,7 @@ class Unally(Order, frozen=True):
         return Ally(self.player).subjects
 
 
-StandingOrder = StandingDice | StandingRetreat | StandingLosses | Ally
+StandingOrder = StandingDice | StandingRetreat | StandingHaven | StandingLosses | Ally
 Timeless = StandingOrder | Unally
 Deploying = Cards | Place | PlaceUnits | Build
 Attacking = Attack | Overrun | Invade | Engage
@@ -255,3 +277,8 @@ Naval = Build | Load | Unload | Sail | Invade | Engage | Stack | Unstack | Ally 
 NamesPlayer = Engage | Stack | Ally | Unally
 Moving = Fortify | Transport | Armour | Fighter
 RiskOrder = Timeless | Deploying | Attacking | Naval | Moving | End | Pass | Wait | Clear
+
+
+def former_meaning(order: RiskOrder) -> RiskOrder:
+    """In release 1.0.0, a sea battle that ROLLS had broken off could not go on."""
+    return replace(order, is_final=True) if isinstance(order, Engage) and order.rolls else order

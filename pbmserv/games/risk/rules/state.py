@@ -52,6 +52,8 @@ class Turn(Struct, frozen=True, omit_defaults=True):
     points_spent: dict[str, int] = {}
     navies_done: tuple[str, ...] = ()
     ended: bool = False
+    # The navies that broke off a sea battle, each with the enemies against whom it may go on.
+    engaged: dict[str, tuple[PlayerId, ...]] = {}
 
     @property
     def has_unplaced(self) -> bool:

@@ -130,14 +130,18 @@ def _stand_or_retreat(table: Table, target: str) -> list[Troop]:
 
 
 def _haven(table: Table, start: str) -> str | None:
-    """The defender's strongest territory in reach of his fighters; of equals, the first in map order."""
-    steps = by_air(start)
-    havens = [
+    """The defender's own choice for his fighters; else his strongest territory near, first in map order."""
+    steps, defender = by_air(start), table.owner(start)
+    own = [
         code
         for code in WORLD.members[continent_of(start)]
-        if 0 < steps[code] <= RETREAT_STEPS and table.owner(code) == table.owner(start)
+        if steps.get(code) and table.owner(code) == defender
     ]
-    return max(havens, key=lambda code: table.board[code].armies + table.board[code].armour, default=None)
+    chosen = (code for code in standing.havens(table.orders_of(defender), start) if code in own)
+    near = (code for code in own if steps[code] <= RETREAT_STEPS)
+    return next(chosen, None) or max(
+        near, key=lambda code: table.board[code].armies + table.board[code].armour, default=None
+    )
 
 
 def _advancing(survivors: Sequence[Troop], target: str) -> list[Troop]:

@@ -57,7 +57,10 @@ def invade(table: Table, order: Invade, referee: Referee) -> str | None:
 
 def engage(table: Table, order: Engage, referee: Referee) -> str | None:
     def on_station(name: str) -> Navy:
-        navy = ready_navy(table, name)
+        foes = table.turn.engaged.get(name)
+        if foes and order.player not in foes:
+            raise SkipError(f"{name} can go on only with the battle that it has begun")
+        navy = table.navies[name] if foes else ready_navy(table, name)
         if navy.port or navy.sea != order.sea:
             raise SkipError(f"{name} is not at sea in {order.sea}")
         return navy
@@ -71,13 +74,15 @@ def engage(table: Table, order: Engage, referee: Referee) -> str | None:
     fleets = [_least_laden_first(navy for navy in present if navy.owner == owner) for owner in owners]
     if not fleets[0]:
         raise SkipError(f"that player has no navy at sea in {order.sea}")
+    if len(attackers) <= (order.until or 0):
+        raise SkipError(f"only {len(attackers)} could fight, and UNTIL {order.until} stops there")
     by_turns = zip_longest(*sorted(fleets, key=len, reverse=True))
     defenders = [navy for rank in by_turns for navy in rank if navy]
 
     def throw(lost: Losses) -> Throw:
         return Throw(len(attackers) - lost[0], len(defenders) - lost[1], fives_and_sixes_sink)
 
-    fought = referee(Combat(len(attackers), len(defenders), throw, rolls=order.rolls))
+    fought = referee(Combat(len(attackers), len(defenders), throw, order.until, order.rolls))
     sunk = {*attackers[: fought.lost[0]], *defenders[: fought.lost[1]]}
     stacks.end_with_attacked(table, owners)
     losses = tuple(_fleet(fleet, sunk) for fleet in fleets)
@@ -85,7 +90,11 @@ def engage(table: Table, order: Engage, referee: Referee) -> str | None:
     for navy in sunk:
         table.clear(navy.name)
     stacks.release_lone_guests(table)
-    table.mark(navies_done=(*table.turn.navies_done, *(navy.name for navy in attackers)))
+    names = [navy.name for navy in attackers]
+    engaged = {name: foes for name, foes in table.turn.engaged.items() if name not in names}
+    if not (order.is_final or sunk.issuperset(defenders)):
+        engaged |= {navy.name: tuple(owners) for navy in attackers if navy not in sunk}
+    table.mark(navies_done=tuple(dict.fromkeys((*table.turn.navies_done, *names))), engaged=engaged)
     return "; ".join(cuts)
 
 

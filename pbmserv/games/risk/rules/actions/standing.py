@@ -7,6 +7,7 @@ from pbmserv.games.risk.rules.orders import (
     PLURALS,
     Kind,
     StandingDice,
+    StandingHaven,
     StandingLosses,
     StandingOrder,
     StandingRetreat,
@@ -27,12 +28,19 @@ def defence_dice(orders: Sequence[StandingOrder], territory: str) -> int | None:
 
 
 def retreats(orders: Sequence[StandingOrder], kind: Literal["navy", "fighter"], territory: str) -> bool:
+    stances = (order.retreat if isinstance(order, StandingHaven) else order for order in orders)
     choices = {
         order.territory: order.retreats
-        for order in orders
+        for order in stances
         if isinstance(order, StandingRetreat) and order.kind == kind
     }
     return choices.get(territory, choices.get(None, kind == "navy"))
+
+
+def havens(orders: Sequence[StandingOrder], territory: str) -> tuple[str, ...]:
+    """Where a territory's fighters would rather retreat to: by its own order, and then the general one."""
+    choices = {order.territory: order.havens for order in orders if isinstance(order, StandingHaven)}
+    return (*choices.get(territory, ()), *choices.get(None, ()))
 
 
 def order_of_loss(orders: Sequence[StandingOrder]) -> list[Kind]:
