@@ -3,16 +3,23 @@
 from collections.abc import Iterable, Sequence
 from itertools import chain, zip_longest
 
-from pbmserv.engine.options import Option, Options, RulesError, number_between
+from pbmserv.engine.options import Option, Options, RulesError
 from pbmserv.engine.view import COLOURS, PlayerId, Side, Teams
 from pbmserv.prose.words import listed
+
+
+def _read_sides(text: str) -> int:
+    if text not in ("2", "3"):
+        raise ValueError("write the number of sides: 2 for 2v2 or 3v3, and 3 for 2v2v2")
+    return int(text)
+
 
 TEAMS = Option(
     "teams",
     "-teams=N",
     None,
     "N equal sides, in the order named: of four players, the first two against the last two",
-    number_between(2, len(COLOURS) // 2),
+    _read_sides,
     sparse=True,
 )
 

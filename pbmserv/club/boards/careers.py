@@ -1,10 +1,19 @@
 """Each account's rating and record of deadlines, game by game."""
 
+from collections.abc import Mapping
+from itertools import chain
+
 from sqlalchemy import select
 
 from pbmserv.club.boards.match import Match
 from pbmserv.club.context import Context
+from pbmserv.engine.teams import is_one_side, side_of, sides_of
+from pbmserv.engine.view import PlayerId, Side
 from pbmserv.store.tables import Account, Career, Seat
+
+# How a side or a seat did, greater for better: whether it stayed, whether it won, and how long it lasted.
+Result = tuple[bool, bool, int]
+_LEFT: Result = (False, False, 0)
 
 
 def career_of(context: Context, account_id: int, game: str) -> Career:
@@ -57,32 +66,51 @@ def rated_seats(match: Match) -> dict[int, Seat]:
 
 
 def rate(match: Match) -> None:
-    from openskill.models import PlackettLuce
-
-    starters = rated_seats(match)
-    model, winners = PlackettLuce(), match.board.winners
-    careers = {number: career_of(match.context, number, match.board.game) for number in sorted(starters)}
-    results = [_result(match, starters[number]) for number in careers]
-    teams = [[model.rating(career.mu, career.sigma)] for career in careers.values()]
-    rated = model.rate(teams, ranks=[sum(other > result for other in results) for result in results])
-    for (number, career), [after] in zip(careers.items(), rated, strict=True):
-        career.mu, career.sigma = after.mu, after.sigma
+    """Rate side against side. Whoever left is rated as if his side had come last."""
+    starters, winners = rated_seats(match), match.board.winners
+    careers = {
+        starters[number].colour: career_of(match.context, number, match.board.game)
+        for number in sorted(starters)
+    }
+    seats = {seat.colour: seat for seat in starters.values()}
+    results = {side: _result(match, side) for side in sides_of(match.progress.teams, careers)}
+    skills = {}
+    for colour, seat in seats.items():
+        own = {} if _stayed(seat) else {side_of(match.progress.teams, colour): _LEFT}
+        skills[colour] = _skills_after(careers, results | own)[colour]
+    for colour, career in careers.items():
+        career.mu, career.sigma = skills[colour]
         career.rated_games += 1
-        if _stayed(starters[number]) and starters[number].colour in winners:
-            if len(winners) == 1:
+        if _stayed(seats[colour]) and colour in winners:
+            if is_one_side(match.progress.teams, winners):
                 career.wins += 1
             else:
                 career.draws += 1
 
 
+def _skills_after(
+    careers: Mapping[PlayerId, Career], results: Mapping[Side, Result]
+) -> dict[PlayerId, tuple[float, float]]:
+    """Each one's skill and uncertainty. A mate who is not rated counts as a newcomer, so sides stay equal."""
+    from openskill.models import PlackettLuce
+
+    model = PlackettLuce()
+    before = {colour: (career.mu, career.sigma) for colour, career in careers.items()}
+    teams = [[model.rating(*before.get(colour, (None, None))) for colour in side] for side in results]
+    ranks: list[float] = [sum(other > result for other in results.values()) for result in results.values()]
+    after = zip(chain(*results), chain(*model.rate(teams, ranks=ranks)), strict=True)
+    return {colour: (rated.mu, rated.sigma) for colour, rated in after}
+
+
 def _stayed(seat: Seat) -> bool:
-    return seat.account_id == seat.starter_id and not seat.vacancy
+    return seat.starter_id is not None and seat.account_id == seat.starter_id and not seat.vacancy
 
 
-def _result(match: Match, seat: Seat) -> tuple[bool, bool, int]:
-    """A seat's rank, greater for better: winners, then by how long each lasted, and last whoever left."""
-    if not _stayed(seat):
-        return False, False, 0
-    turn = match.board.turn
-    lasted = turn + 1 if seat.colour in match.progress.alive else seat.out_on_turn or turn
-    return True, seat.colour in match.board.winners, lasted
+def _result(match: Match, side: Side) -> Result:
+    """Winners come first, then sides by how long each lasted, and last those that all their people left."""
+    seats = [seat for seat in match.board.seats if seat.colour in side]
+    if not any(map(_stayed, seats)):
+        return _LEFT
+    turn, alive = match.board.turn, match.progress.alive
+    lasted = max(turn + 1 if seat.colour in alive else seat.out_on_turn or turn for seat in seats)
+    return True, side[0] in match.board.winners, lasted

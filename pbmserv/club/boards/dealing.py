@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 from sqlalchemy import func, select
 
-from pbmserv.club.boards import careers, log, plans, terms, turns
+from pbmserv.club.boards import careers, log, plans, sides, terms, turns
 from pbmserv.club.boards.match import Match, add_match
 from pbmserv.club.context import Context, PlayError
 from pbmserv.engine.dice import Dice
 from pbmserv.engine.game import AnyGame
 from pbmserv.engine.options import OptionValue, RulesError, with_defaults
-from pbmserv.engine.view import PlayerId
+from pbmserv.engine.view import PlayerId, Teams
 from pbmserv.prose.words import counted
 from pbmserv.store.tables import Account, Board, Seat
 
@@ -81,16 +81,23 @@ def deal(match: Match, news: Sequence[str] = ()) -> None:
     seats = list(board.seats)
     plans.drop(*seats)
     if match.settings.anonymous:
-        seats = Dice(f"{board.seed} seats {board.opening}").shuffled(seats)
+        seats = _shuffled(seats, match.progress.teams, Dice(f"{board.seed} seats {board.opening}"))
     for seat, colour in zip(seats, match.progress.alive, strict=True):
         seat.colour, seat.wants_draw, seat.out_on_turn = colour, False, None
         seat.turns_missed_running = seat.seconds_silent = seat.seconds_used = 0
-    board.rated = board.rated and len(match.people) > 1
+    board.rated = board.rated and sides.are_opposed(match, match.people)
     if board.status == "open":
         board.status = "active"
     if match.progress.seconds_allowed and match.settings.sets_turn_length:
         news = [*news, "This game has its own clock, so --deadline, --at and --days do nothing here."]
     turns.open_and_run(match, news)
+
+
+def _shuffled(seats: Sequence[Seat], teams: Teams, dice: Dice) -> list[Seat]:
+    """The seats in an order that names nobody, with mates kept together."""
+    size = len(teams[0]) if teams else len(seats)
+    groups = [dice.shuffled(seats[first : first + size]) for first in range(0, len(seats), size)]
+    return [seat for group in dice.shuffled(groups) for seat in group]
 
 
 def deal_again_without(match: Match, leaver: Seat, news: str) -> None:

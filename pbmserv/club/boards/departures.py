@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from pbmserv.club.boards import attendance, plans
+from pbmserv.club.boards import attendance, plans, sides
 from pbmserv.club.boards.announcements import notify, put_on_record
 from pbmserv.club.boards.match import Match
 from pbmserv.club.post import OutgoingMail, post
@@ -41,11 +41,14 @@ def news_of(match: Match, seats: Sequence[Seat], deed: str) -> str:
 
 
 def last_person_news(match: Match) -> list[str]:
-    """A sentence for the table if only one person is left playing among bots; else an empty list."""
-    people = match.people_among(match.progress.alive)
-    if len(people) != 1 or match.progress.winners is not None:
+    """A sentence for the table if only one side's people are left among bots; else an empty list."""
+    people = sides.voters(match)
+    is_playing = match.progress.winners is None and match.people_among(match.progress.alive)
+    if not is_playing or sides.are_opposed(match, people):
         return []
-    name = match.name_of(people[0])
+    name = listed(map(match.name_of, people))
+    if len(people) > 1:
+        return [f"{name} are the last people playing, and may play on, or agree to win now with PROPOSE."]
     return [f"{name} is the last person playing, and may play on, or end the game as winner with PROPOSE."]
 
 

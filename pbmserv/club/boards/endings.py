@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from pbmserv.club.boards import careers, log, plans
+from pbmserv.club.boards import careers, log, plans, sides
 from pbmserv.club.boards.announcements import notify, send_reports
 from pbmserv.club.boards.match import Match
+from pbmserv.engine.teams import sides_of
 from pbmserv.engine.view import PlayerId
 from pbmserv.notices import note
 from pbmserv.prose.words import listed
@@ -15,7 +16,9 @@ def finish(match: Match, winners: Sequence[PlayerId], cause: str = "", news: Seq
     board.status, board.ended_at, board.winners = "over", match.context.now, list(winners)
     board.deadline = board.remind_at = board.paused_at = None
     plans.drop(*board.seats)
-    board.rated = board.rated and bool(winners) and len(careers.rated_seats(match)) > 1
+    board.rated = (
+        board.rated and bool(winners) and sides.are_opposed(match, careers.rated_seats(match).values())
+    )
     board.ending = f"{cause} {_result(match, winners)}".strip()
     match.record(log.End(*match.stamp(), tuple(winners), board.ending))
     for seat in sorted(board.seats, key=lambda seat: seat.account_id or 0):
@@ -35,17 +38,25 @@ def finish_if_decided(match: Match, news: Sequence[str] = ()) -> bool:
         finish(match, match.progress.winners, news=news)
     elif not people and len(match.progress.alive) > 1:
         finish(match, (), "No person is left in the game.", news)
-    elif people and all(seat.wants_draw for seat in people):
-        cause = (
-            "The players agreed to end the game." if len(people) > 1 else "No other person is left to play."
-        )
-        finish(match, [seat.colour for seat in people], cause, news)
+    elif people and all(seat.wants_draw for seat in sides.voters(match)):
+        is_draw = sides.are_opposed(match, sides.voters(match))
+        cause = "The players agreed to end the game." if is_draw else "No other person is left to play."
+        finish(match, sides.sharing_a_draw(match), cause, news)
     return match.board.status == "over"
 
 
 def _result(match: Match, winners: Sequence[PlayerId]) -> str:
     if not winners:
         return "There is no winner."
-    seats = map(match.seat_called, winners)
-    names = listed(f"The bot in {seat.name}'s seat" if seat.vacancy else seat.name for seat in seats)
-    return f"{names} {'wins' if len(winners) == 1 else 'draw'}."
+    names = {
+        seat.colour: f"the bot in {seat.name}'s seat" if seat.vacancy else seat.name
+        for seat in match.board.seats
+    }
+    first, *others = (
+        listed(names[colour] for colour in side) for side in sides_of(match.progress.teams, winners)
+    )
+    if not match.progress.teams:
+        result = f"{listed([first, *others])} {'draw' if others else 'wins'}."
+    else:
+        result = f"{first} draw with {', and with '.join(others)}." if others else f"{first} win as a team."
+    return result.replace("the", "The", 1) if result.startswith("the bot ") else result

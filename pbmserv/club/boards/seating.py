@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pbmserv.club import budget
 from pbmserv.club.boards import (
     attendance,
+    careers,
     deadlines,
     dealing,
     departures,
@@ -12,12 +13,14 @@ from pbmserv.club.boards import (
     insiders,
     log,
     plans,
+    sides,
     turns,
 )
 from pbmserv.club.boards.announcements import announce, put_on_record, report_for, seat_mail
 from pbmserv.club.boards.match import Match, matches_of
 from pbmserv.club.context import Context, PlayError
 from pbmserv.club.post import post
+from pbmserv.engine.teams import TEAMS
 from pbmserv.prose.document import Paragraph
 from pbmserv.prose.words import counted
 from pbmserv.store.tables import Account, Seat, Vacancy
@@ -117,7 +120,8 @@ def _join_open_table(match: Match, account: Account) -> str:
 
 def _seats_to_fill(match: Match) -> str:
     free = match.board.seats_wanted - len(match.board.seats)
-    return f"It starts when {counted(free, 'more player has', 'more players have')} joined."
+    teams = " Its teams are filled one by one, in the order of joining." * (TEAMS.name in match.board.options)
+    return f"It starts when {counted(free, 'more player has', 'more players have')} joined.{teams}"
 
 
 def _seat_to_return_to(match: Match, own: Seat) -> Seat:
@@ -157,6 +161,13 @@ def _has_had_a_turn(match: Match, seat: Seat) -> bool:
 
 def _decline(match: Match, seat: Seat) -> str:
     declined = f"{_called(match, seat.name)} has declined"
+    if match.progress.teams and len(match.people) > 1:
+        # He is not rated, as he would not be if the board were dealt again.
+        seat.starter_id = None
+        match.board.rated &= sides.are_opposed(match, careers.rated_seats(match).values())
+        news = f"{declined}. The teams must stay equal, so the board is not dealt again."
+        give_to_bots(match, [seat], "resigned", news, seat.account)
+        return f"You have declined {match.title}. The teams must stay equal, so a bot takes your seat."
     seat.vacancy = "resigned"
     if len(match.board.seats) <= dealing.FEWEST_SEATS or not match.people:
         endings.finish(match, (), f"{declined}, so the board is cancelled.")

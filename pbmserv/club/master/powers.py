@@ -13,6 +13,7 @@ from pbmserv.club.boards import (
     orders,
     plans,
     seating,
+    sides,
     terms,
     turns,
 )
@@ -189,8 +190,7 @@ def say(master: Master, text: str) -> str:
 def declare_draw(master: Master) -> str:
     match = master.match_with_people
     action = master.record("declared a draw", Unrates.IF_SEATED)
-    people = match.people_among(match.progress.alive)
-    endings.finish(match, [seat.colour for seat in people], "The master ended the game.")
+    endings.finish(match, sides.sharing_a_draw(match), "The master ended the game.")
     return master.announce("The game is drawn", action)
 
 

@@ -12,6 +12,7 @@ from pbmserv.engine.dice import Dice
 from pbmserv.engine.options import RulesError, read_options
 from pbmserv.engine.rules import Effect
 from pbmserv.engine.script import Script
+from pbmserv.engine.teams import with_mates
 from pbmserv.engine.view import REFEREE, PlayerId, Progress
 from pbmserv.errors import PbmservError
 from pbmserv.games import GAMES
@@ -127,7 +128,8 @@ class Replay:
         """Check the winners. If the rules have not ended a game, its players or its master may have."""
         by_rule = self.progress.winners
         if by_rule is None:
-            _require(set(entry.winners) <= set(self.progress.alive), "a winner is not in the game")
+            in_the_game = with_mates(self.progress.teams, self.progress.alive)
+            _require(set(entry.winners) <= set(in_the_game), "a winner is not in the game")
         else:
             _require(entry.winners == by_rule, "the winners differ")
         self.end = entry

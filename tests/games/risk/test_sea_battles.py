@@ -22,7 +22,9 @@ def test_the_attacker_sees_the_dice_and_goes_on_in_his_next_mail():
     navies = {"n1": Navy("n1", "red", "nao"), "n2": Navy("n2", "blue", "nao")}
     state = midgame("mid red 1, egy blue 1", {"navies": True}, navies=navies)
     state = after(state, "red", "ENGAGE nao bob n1 ROLLS 1", [1, 1])
-    assert "can only go on with its battle" in str(GAME.narrator.receipt(GAME.rules.view(state, "red"), NAMES))
+    assert "can only go on with its battle" in str(
+        GAME.narrator.receipt(GAME.rules.view(state, "red"), NAMES)
+    )
     state = after(state, "red", "ENGAGE nao bob n1 ROLLS 1", [6, 1])
     assert list(state.navies) == ["n1"]
     assert "Its turn is over" in str(GAME.narrator.receipt(GAME.rules.view(state, "red"), NAMES))
