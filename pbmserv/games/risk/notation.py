@@ -89,7 +89,7 @@ def _standing_retreat(
     order = orders.StandingRetreat(kind, retreats, territory)
     if havens and (kind, retreats) != ("fighter", True):
         refuse("unreadable", "only fighters that retreat can be told where to go", order)
-    return orders.StandingHaven(havens, territory) if havens else order
+    return replace(order, havens=havens) if havens else order
 
 
 def _shift(kind: type[Shift], move: Move) -> Shift:

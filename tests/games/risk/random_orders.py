@@ -24,7 +24,7 @@ def random_order(state, player, luck):
         orders.Fighter(source, pick(amounts), home),
         orders.StandingDice(pick([None, 1, 2]), pick([None, home])),
         orders.StandingRetreat(pick(["navy", "fighter"]), pick([True, False])),
-        orders.StandingHaven(tuple(dict.fromkeys((home, source))), None),
+        orders.StandingRetreat("fighter", True, None, tuple(dict.fromkeys((home, source)))),
         orders.StandingLosses(tuple(luck.sample(list(orders.PLURALS), 2))),
         pick([orders.Ally, orders.Ally, orders.Unally])(rival),
     ]

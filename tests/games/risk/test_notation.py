@@ -36,7 +36,13 @@ ORDERS = [
     st.builds(orders.Ally, player) | st.builds(orders.Unally, player),
     st.builds(orders.StandingDice, amount, anywhere),
     st.builds(orders.StandingRetreat, st.sampled_from(["navy", "fighter"]), st.booleans(), anywhere),
-    st.builds(orders.StandingHaven, st.lists(land, min_size=1, max_size=4).map(tuple), anywhere),
+    st.builds(
+        orders.StandingRetreat,
+        st.just("fighter"),
+        st.just(True),
+        anywhere,
+        st.lists(land, min_size=1, max_size=4).map(tuple),
+    ),
     st.builds(orders.StandingLosses, st.permutations(list(orders.PLURALS)).map(tuple)),
     st.sampled_from([End(), Pass()]),
 ]

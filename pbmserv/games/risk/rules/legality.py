@@ -23,8 +23,8 @@ def check_legal(order: RiskOrder, options: Options) -> None:
         _check_attack(order, options)
     elif isinstance(order, orders.StandingDice):
         _check_dice(order.count, DEFENCE_DICE, options)
-    elif isinstance(order, orders.StandingHaven):
-        _check_havens(order)
+    elif isinstance(order, orders.StandingRetreat):
+        _check_havens(order.territory, order.havens or ())
     elif isinstance(order, orders.StandingLosses):
         _check_named_once([orders.PLURALS[kind] for kind in order.kinds])
     if isinstance(order, orders.Naval):
@@ -48,9 +48,7 @@ def _check_options(order: RiskOrder, options: Options) -> None:
         "transport": isinstance(order, orders.Transport),
         "overrun": isinstance(order, orders.Overrun),
         "navies": isinstance(order, orders.Naval) or retreating == "navy",
-        "regional": isinstance(
-            order, orders.PlaceUnits | orders.Armour | orders.Fighter | orders.StandingHaven
-        )
+        "regional": isinstance(order, orders.PlaceUnits | orders.Armour | orders.Fighter)
         or retreating == "fighter"
         or (isinstance(order, orders.Load) and order.kind == "armour")
         or any((party.armour, party.fighters) != (0, 0) for party in parties_of(order))
@@ -82,12 +80,13 @@ def _check_landing(source: str, target: str) -> None:
         raise RefusalError("out-of-continent", f"fighters in {source} can land only in {home}")
 
 
-def _check_havens(order: orders.StandingHaven) -> None:
-    _check_named_once(order.havens)
-    if order.territory in order.havens:
-        raise RefusalError("same-territory", f"they retreat out of {order.territory}; name where they go")
-    for haven in order.havens:
-        _check_landing(order.territory or haven, haven)
+def _check_havens(territory: str | None, havens: Sequence[str]) -> None:
+    _check_named_once(havens)
+    if territory in havens:
+        raise RefusalError("same-territory", f"they retreat out of {territory}; name where they go")
+    if territory:
+        for haven in havens:
+            _check_landing(territory, haven)
 
 
 def _check_range(order: Shift, steps: int, most: int) -> None:

@@ -2,7 +2,7 @@
 
 from typing import Final, Literal
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import replace
 
 from pbmserv.engine.orders import Cards, Clear, End, Order, Pass, Place, Wait
@@ -207,31 +207,16 @@ class StandingRetreat(Order, frozen=True, tag="standing-retreat"):
     kind: Literal["navy", "fighter"]
     retreats: bool
     territory: str | None = None
+    # Where fighters go, best first. Unset, it is not stored.
+    havens: tuple[str, ...] | UnsetType = UNSET
 
     def __str__(self) -> str:
-        return _words("STANDING", PLURALS[self.kind], "retreat" if self.retreats else "stay", self.territory)
+        stance, where = "retreat" if self.retreats else "stay", ("->", *self.havens) if self.havens else ()
+        return _words("STANDING", PLURALS[self.kind], stance, self.territory, *where)
 
     @property
     def subjects(self) -> tuple[str, ...]:
         return (_words(self.kind, self.territory),)
-
-
-class StandingHaven(Order, frozen=True, tag="standing-haven"):
-    """Fighters retreat, to the first of these havens that they can."""
-
-    havens: tuple[str, ...]
-    territory: str | None = None
-
-    def __str__(self) -> str:
-        return _words(self.retreat, "->", *self.havens)
-
-    @property
-    def retreat(self) -> StandingRetreat:
-        return StandingRetreat("fighter", True, self.territory)
-
-    @property
-    def subjects(self) -> tuple[str, ...]:
-        return self.retreat.subjects
 
 
 class StandingLosses(Order, frozen=True, tag="standing-losses"):
@@ -269,7 +254,7 @@ class Unally(Order, frozen=True):
         return Ally(self.player).subjects
 
 
-StandingOrder = StandingDice | StandingRetreat | StandingHaven | StandingLosses | Ally
+StandingOrder = StandingDice | StandingRetreat | StandingLosses | Ally
 Timeless = StandingOrder | Unally
 Deploying = Cards | Place | PlaceUnits | Build
 Attacking = Attack | Overrun | Invade | Engage

@@ -7,7 +7,6 @@ from pbmserv.games.risk.rules.orders import (
     PLURALS,
     Kind,
     StandingDice,
-    StandingHaven,
     StandingLosses,
     StandingOrder,
     StandingRetreat,
@@ -28,10 +27,9 @@ def defence_dice(orders: Sequence[StandingOrder], territory: str) -> int | None:
 
 
 def retreats(orders: Sequence[StandingOrder], kind: Literal["navy", "fighter"], territory: str) -> bool:
-    stances = (order.retreat if isinstance(order, StandingHaven) else order for order in orders)
     choices = {
         order.territory: order.retreats
-        for order in stances
+        for order in orders
         if isinstance(order, StandingRetreat) and order.kind == kind
     }
     return choices.get(territory, choices.get(None, kind == "navy"))
@@ -39,7 +37,11 @@ def retreats(orders: Sequence[StandingOrder], kind: Literal["navy", "fighter"], 
 
 def havens(orders: Sequence[StandingOrder], territory: str) -> tuple[str, ...]:
     """Where a territory's fighters would rather retreat to: by its own order, and then the general one."""
-    choices = {order.territory: order.havens for order in orders if isinstance(order, StandingHaven)}
+    choices = {
+        order.territory: order.havens
+        for order in orders
+        if isinstance(order, StandingRetreat) and order.havens
+    }
     return (*choices.get(territory, ()), *choices.get(None, ()))
 
 
