@@ -22,6 +22,8 @@ class Fleet(NamedTuple):
 
     chip: Chip
     mooring: Point | None = None
+    # The port or sea that they are in.
+    place: str = ""
 
 
 def name_boxes(atlas: Atlas) -> dict[str, list[Box]]:
@@ -50,11 +52,11 @@ def lay_out_fleets(navies: Sequence[Navy], atlas: Atlas, space: Space) -> Iterat
         chip = _chip(owner, fleet)
         if port:
             berths = list(rings(atlas.ports[port][sea], 48, 12))
-            yield Fleet(space.place(chip, berths), atlas.territories[port].anchor)
+            yield Fleet(space.place(chip, berths), atlas.territories[port].anchor, port)
         else:
             x, y = atlas.seas[sea].anchors[0]
             berths = [(x, y + 35 * row) for row in (1, -1, 2, -2, 3)]
-            yield Fleet(space.place(chip, [*berths, *rings((x, y), 140, 14)]))
+            yield Fleet(space.place(chip, [*berths, *rings((x, y), 140, 14)]), place=sea)
 
 
 def _chip(owner: PlayerId, navies: Sequence[Navy]) -> Chip:

@@ -18,7 +18,7 @@ BURST_SIZE = 13
 
 
 def draw_marks(canvas: Canvas, layout: Layout, view: View) -> None:
-    for chip, mooring in layout.fleets:
+    for chip, mooring, _ in layout.fleets:
         if mooring:
             canvas.dashes([chip.centre, mooring], DARK, 4, 4)
     draw_arrows(canvas, layout.routes)
