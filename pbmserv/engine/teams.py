@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import chain, zip_longest
 
 from pbmserv.engine.options import Option, Options, RulesError
-from pbmserv.engine.view import COLOURS, PlayerId, Side, Teams
+from pbmserv.engine.view import COLOURS, PlayerId, Progress, Side, Teams
 from pbmserv.prose.words import listed
 
 
@@ -50,6 +50,12 @@ def side_of(teams: Teams, player: PlayerId) -> Side:
 def mates_of(teams: Teams, player: PlayerId | None) -> tuple[PlayerId, ...]:
     """The others of his side. The public has none."""
     return tuple(other for other in side_of(teams, player) if other != player) if teams and player else ()
+
+
+def confidants(progress: Progress, seat: PlayerId) -> list[PlayerId]:
+    """The mates whose cards and orders a seat sees. One who is out sees none, and has none to show."""
+    mates = mates_of(progress.teams, seat) if seat in progress.alive else ()
+    return [mate for mate in mates if mate in progress.alive]
 
 
 def sides_of(teams: Teams, players: Iterable[PlayerId]) -> Teams:

@@ -152,6 +152,7 @@ class View(Struct, frozen=True, kw_only=True):
     fog: Fog | None = None
     seat: PlayerId | None = None
     hand: tuple[str, ...] = ()
+    mates_hands: dict[PlayerId, tuple[str, ...]] = {}
 
     @property
     def unseen(self) -> Mapping[str, Unseen]:

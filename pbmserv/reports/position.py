@@ -2,11 +2,13 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
-from pbmserv.engine.holdings import held_by
+from pbmserv.engine.holdings import held_by, totals_by_side
 from pbmserv.engine.maps import load_map
 from pbmserv.engine.narration.blocks import section
+from pbmserv.engine.narration.teams import team_name
 from pbmserv.engine.narration.voice import forces, last_seen
-from pbmserv.engine.view import NEUTRAL, Navy, PlayerId, Standing, View
+from pbmserv.engine.teams import mates_of
+from pbmserv.engine.view import NEUTRAL, Navy, PlayerId, Side, Standing, View
 from pbmserv.games import GAMES
 from pbmserv.notices import BoardFacts
 from pbmserv.prose.document import Block, Bullets, Heading, Item, Paragraph, Row, Table, Verbatim
@@ -19,6 +21,7 @@ class Position:
     def __init__(self, view: View, facts: BoardFacts) -> None:
         self._view, self._names, self._bots = view, facts.names, facts.bots
         self._map = load_map(view.map)
+        self._mates = mates_of(view.progress.teams, view.seat)
         self._words = GAMES[view.game].narrator.vocabulary
 
     def board(self) -> list[Block]:
@@ -40,13 +43,19 @@ class Position:
             # A heading of "Cards", quoted back alone on a line, would be taken for an order.
             columns.append("Hand")
         ranked = sorted(self._view.standings, key=lambda each: (-each.territories, -each.armies))
-        rows = [self._standing(each, columns) for each in ranked]
+        rows, teams = [], self._view.progress.teams
+        totals = totals_by_side(ranked, teams)
+        for side in sorted(totals, key=totals.__getitem__, reverse=True):
+            members = [each for each in ranked if each.player in side]
+            rows += [self._team(side, members, columns)] if teams else []
+            rows += [self._standing(each, self._label(each.player), columns) for each in members]
         return [Heading("How everyone stands"), Table(["Player", *columns], rows)]
 
     def neighbours(self) -> list[Block]:
         """Who is next to each of the seat's territories, fronts first. Behind bars: it is nearly orders."""
         held, lines = held_by(self._map, self._view.board, self._view.seat or ""), []
-        for code in sorted(held, key=lambda code: set(self._map.borders[code]) <= set(held)):
+        friendly = {*held, *(code for code, there in self._view.board.items() if there.owner in self._mates)}
+        for code in sorted(held, key=lambda code: friendly.issuperset(self._map.borders[code])):
             land = self._map.territories[code]
             around = [f"{other} ({self._occupant(other)})" for other in land.borders if other not in held]
             if own := [other for other in land.borders if other in held]:
@@ -106,19 +115,34 @@ class Position:
         held = self._view.board.get(code)
         if held is None:
             return "empty"
-        return f"{self._names.get(held.owner, self._words.neutrals)} {forces(held)}"
+        mate = "mate " * (held.owner in self._mates)
+        return f"{mate}{self._names.get(held.owner, self._words.neutrals)} {forces(held)}"
 
     def _label(self, player: PlayerId) -> str:
         name = self._names[player]
         notes = [] if name == player else [player]
         if player == self._view.seat:
             notes.append("you")
+        if player in self._mates:
+            notes.append("your mate")
         if player in self._bots and name.rstrip("0123456789") != "bot":
             notes.append("played by a bot")
         return f"{name} ({', '.join(notes)})" if notes else name
 
-    def _standing(self, row: Standing, columns: Sequence[str]) -> Row:
-        label = self._label(row.player)
+    def _team(self, side: Side, members: Sequence[Standing], columns: Sequence[str]) -> Row:
+        total = Standing(
+            NEUTRAL,
+            sum(each.territories for each in members),
+            sum(each.armies for each in members),
+            sum(each.income for each in members),
+            sum(each.cards for each in members),
+            out=all(each.out for each in members),
+            hidden=any(each.hidden for each in members),
+        )
+        row = self._standing(total, team_name(self._view.progress.teams, side).upper(), columns)
+        return Row(row.cells, row.sentence)
+
+    def _standing(self, row: Standing, label: str, columns: Sequence[str]) -> Row:
         if row.out:
             return Row([label, "out", *("" for _ in columns[1:])], f"{label}: out of the game", row.player)
         if row.hidden:

@@ -28,7 +28,8 @@ def hand_blocks(view: View) -> list[Block]:
     """A seat's cards under their heading, with the best set and the order that trades it."""
     game_map = load_map(view.map)
     if not view.hand:
-        hint = "You have none. A turn in which you take another player's territory earns you one."
+        whose = "an enemy's" if view.progress.teams else "another player's"
+        hint = f"You have none. A turn in which you take {whose} territory earns you one."
         return [Heading("Your cards"), Paragraph(hint)] if view.options.get("cards") else []
     held = held_by(game_map, view.board, view.seat or "")
     items = [

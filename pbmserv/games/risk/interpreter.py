@@ -110,16 +110,14 @@ class RiskInterpreter(Interpreter[RiskOrder]):
         if target in self._outlook.hoped_for and action == "send":
             either = (replace(intent, action=each) for each in ("attack", "fortify"))
             refuse("attack-or-move", f"{target} may or may not be yours by this line", *either, guess="write")
-        return not self.holds(target)
+        return not self.is_friendly(target)
 
     def _attack(self, intent: Intent) -> Order:
         if not intent.source or not intent.target:
             intent = self._with_both_ends(intent)
         assert intent.source and intent.target
-        if not self.has_no_board and self.holds(intent.target):
-            refuse(
-                "already-held", f"{intent.target} is yours already", replace(intent, action="move", limits=())
-            )
+        if not self.has_no_board:
+            self.require_hostile(intent.target, replace(intent, action="move", limits=()))
         limits = Limits(**dict(intent.limits))
         if intent.action == "overrun":
             if (
@@ -175,7 +173,7 @@ class RiskInterpreter(Interpreter[RiskOrder]):
 
     def _check_peaceful(self, intent: Intent, target: str, is_named: bool) -> None:
         outlook = self._outlook
-        if not self.holds(target) and target not in outlook.hoped_for:
+        if not self.is_friendly(target) and target not in outlook.hoped_for:
             attack = [replace(intent, action="attack")] if intent.action == "move" else []
             refuse(
                 "attack-or-move",
@@ -204,13 +202,13 @@ class RiskInterpreter(Interpreter[RiskOrder]):
     def _with_both_ends(self, intent: Intent) -> Intent:
         outlook = self._outlook
         if intent.source:
-            foreign = [code for code in self.map.borders[intent.source] if not self.holds(code)]
+            foreign = [code for code in self.map.borders[intent.source] if not self.is_friendly(code)]
             return self.the_one(foreign, intent, "target")
         if not intent.target:
             refuse("no-target", "say where they come from and where they go")
         goes_far = (
             intent.action not in (*_HOSTILE, "arrow")
-            and self.holds(intent.target)
+            and self.is_friendly(intent.target)
             and is_on(self.view.options, "transport")
         )
         near = [

@@ -59,7 +59,7 @@ class SimriskInterpreter(Interpreter[SimOrder]):
     def _reinforce(self, intent: Intent) -> Sequence[Order]:
         if self.has_no_board or self._is_deploying or not intent.target:
             return self.placements(intent)
-        if not self.holds(intent.target):
+        if not self.is_friendly(intent.target):
             refuse("not-held", not_held(intent.target).reason)
         return refuse(
             "wrong-phase",
@@ -154,11 +154,11 @@ class SimriskInterpreter(Interpreter[SimOrder]):
             refuse("no-target", "say where they go")
         self._require_marching_turn(intent)
         if intent.source:
-            foreign = [code for code in self.map.borders[intent.source] if not self.holds(code)]
+            foreign = [code for code in self.map.borders[intent.source] if not self.is_friendly(code)]
             return self.the_one(foreign, intent, "target")
         assert intent.target
-        if intent.action == "attack" and self.holds(intent.target):
-            refuse("already-held", f"{intent.target} is yours already", replace(intent, action="send"))
+        if intent.action == "attack":
+            self.require_hostile(intent.target, replace(intent, action="send"))
         return self.the_one(self._sources(intent, intent.target), intent, "source")
 
     def _sources(self, intent: Intent, target: str) -> list[str]:

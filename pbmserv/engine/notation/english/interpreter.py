@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from pbmserv.engine import cards
-from pbmserv.engine.holdings import held_by
+from pbmserv.engine.holdings import held_by, owner_of
 from pbmserv.engine.maps import load_map
 from pbmserv.engine.notation.statements import (
     EVERYWHERE,
@@ -23,6 +23,7 @@ from pbmserv.engine.notation.statements import (
 )
 from pbmserv.engine.orders import JOKER, Cards, Fault, Order, Place
 from pbmserv.engine.script import OrderT
+from pbmserv.engine.teams import mates_of
 from pbmserv.engine.view import View
 
 NEEDS_BOARD = "needs-board"
@@ -136,6 +137,19 @@ class Interpreter(Generic[OrderT]):
     def holds(self, territory: str) -> bool:
         holding = self.view.board.get(territory)
         return holding is not None and holding.owner == self.view.seat
+
+    def is_mates(self, territory: str) -> bool:
+        return owner_of(self.view.board, territory) in mates_of(self.view.progress.teams, self.view.seat)
+
+    def is_friendly(self, territory: str) -> bool:
+        return self.holds(territory) or self.is_mates(territory)
+
+    def require_hostile(self, target: str, instead: Intent) -> None:
+        """Refuse an attack on his own side."""
+        if self.holds(target):
+            refuse("already-held", f"{target} is yours already", instead)
+        if self.is_mates(target):
+            refuse("mate", f"{target} is your mate's, and armies sent there become his", instead)
 
     def require_others_read(self) -> None:
         if self.situation.in_doubt:

@@ -14,7 +14,9 @@ class SimriskNarrator:
     vocabulary = Vocabulary()
     task = staticmethod(guidance.task)
     belongings = staticmethod(receipts.belongings)
-    receipt = staticmethod(receipts.receipt)
+
+    def receipt(self, view: SimView, names: Names) -> Sequence[Block]:
+        return [*receipts.receipt(view, names), *receipts.mates_orders(view, names)]
 
     def instructions(self, view: SimView, names: Names, brief: bool = False) -> Sequence[Block]:
         """The orders that stand, once he has sent any, and how to write others."""

@@ -14,6 +14,7 @@ from pbmserv.engine.narration.blocks import (
     how_to_order_briefly,
 )
 from pbmserv.engine.orders import Cards, Move, Pass, Place
+from pbmserv.engine.teams import mates_of
 from pbmserv.engine.view import Names
 from pbmserv.games.simrisk.rules.options import variant_of
 from pbmserv.games.simrisk.rules.state import SimView
@@ -23,6 +24,10 @@ from pbmserv.prose.words import armies
 _COMBAT = (
     "Where armies meet, the largest force wins and loses as many as the runner-up had. A territory left empty"
     " is no longer yours."
+)
+_SIDES = (
+    "You and your mates count as one force. What is left of it goes to the defender or else to whoever"
+    " brought most, so armies that you send to a mate become his."
 )
 _WORDS = "Say PASS if you have nothing more, ALSO to add, or CLEAR to withdraw."
 
@@ -48,15 +53,19 @@ def instructions(view: SimView, names: Names, brief: bool = False) -> list[Block
             WAIT,
             CLEAR,
         ]
-        rule = f"Armies march one border a turn, and the rest stay put. {_COMBAT}"
+        rule = f"Armies march one border a turn, and the rest stay put. {_combat(view)}"
     return how_to_order(examples, f"{rule} {_outlook(view)}".strip(), SECOND_MAIL)
 
 
 def _briefly(view: SimView) -> list[Block]:
     examples = _placements(view) if view.progress.phase == "deploy" else _marches(view)[:1]
     # Good placements have taught him nothing of battles.
-    combat = [_COMBAT] if view.progress.turn == 2 else []
+    combat = [_combat(view)] if view.progress.turn == 2 else []
     return how_to_order_briefly(examples, *combat, f"{_WORDS} {_outlook(view)}".strip())
+
+
+def _combat(view: SimView) -> str:
+    return f"{_COMBAT} {_SIDES}" if view.progress.teams else _COMBAT
 
 
 def _outlook(view: SimView) -> str:
@@ -72,7 +81,7 @@ def _outlook(view: SimView) -> str:
 def _strongholds(view: SimView) -> list[str]:
     """The reader's territories, those on a front first, and then the largest."""
     where = (load_map(view.map), view.board, view.seat or "")
-    front = front_line(*where)
+    front = front_line(*where, mates_of(view.progress.teams, view.seat))
     return sorted(held_by(*where), key=lambda code: (code not in front, -view.board[code].armies))
 
 
@@ -92,12 +101,12 @@ def _placements(view: SimView) -> list[Example]:
 
 
 def _marches(view: SimView) -> list[Example]:
-    game_map = load_map(view.map)
+    game_map, side = load_map(view.map), (view.seat, *mates_of(view.progress.teams, view.seat))
 
     def weakest_neighbour(source: str) -> str:
         def resistance(code: str) -> tuple[bool, int]:
             holding = view.board.get(code)
-            return (holding.owner == view.seat, holding.armies) if holding else (False, 0)
+            return (holding.owner in side, holding.armies) if holding else (False, 0)
 
         return min(game_map.borders[source], key=resistance)
 

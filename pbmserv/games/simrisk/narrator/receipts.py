@@ -2,11 +2,14 @@
 
 from pbmserv.engine.cards import MUST_TRADE_AT, set_value
 from pbmserv.engine.deployment import Deployment
+from pbmserv.engine.holdings import held_by, owner_of
 from pbmserv.engine.maps import load_map
+from pbmserv.engine.narration import teams
 from pbmserv.engine.narration.blocks import Example, explained, twice_ordered
 from pbmserv.engine.narration.cards import hand_blocks
 from pbmserv.engine.order_sheet import Sheet
 from pbmserv.engine.orders import Cards, Move, Place
+from pbmserv.engine.teams import mates_of
 from pbmserv.engine.view import Names
 from pbmserv.games.simrisk.rules.movement import Columns
 from pbmserv.games.simrisk.rules.state import SimOrder, SimView
@@ -28,7 +31,14 @@ def receipt(view: SimView, names: Names) -> list[Block]:
 
 
 def belongings(view: SimView, names: Names) -> list[Block]:
-    return hand_blocks(view) if view.seat in view.progress.alive else []
+    if view.seat not in view.progress.alive:
+        return []
+    return [*hand_blocks(view), *teams.mates_cards(view, names), *mates_orders(view, names)]
+
+
+def mates_orders(view: SimView, names: Names) -> list[Block]:
+    lines = {mate: list(map(str, orders)) for mate, orders in view.mates_orders.items()}
+    return teams.mates_orders(lines, names)
 
 
 def _deployment(view: SimView, sheet: Sheet[SimOrder]) -> tuple[list[Example], list[str], int]:
@@ -58,6 +68,7 @@ def _deployment(view: SimView, sheet: Sheet[SimOrder]) -> tuple[list[Example], l
 def _marches(view: SimView, sheet: Sheet[SimOrder]) -> tuple[list[Example], list[str]]:
     game_map = load_map(view.map)
     columns = Columns(game_map, view.board, view.seat or "")
+    mates = mates_of(view.progress.teams, view.seat)
     lines: list[Example] = []
     for move in (order for order in sheet.orders if isinstance(order, Move)):
         all_left = columns.left.get(move.source, view.board[move.source].armies)
@@ -66,16 +77,26 @@ def _marches(view: SimView, sheet: Sheet[SimOrder]) -> tuple[list[Example], list
         whose = (
             "empty" if there is None else "yours" if there.owner == view.seat else f"held by {there.armies}"
         )
+        if there and there.owner in mates:
+            whose = "your mate's"
         size = f"{all_left} march; " if move.count is None else ""
         lines.append((move, f"{size}{game_map.territories[move.target].name}, {whose}"))
-    entered = {target for _, target in columns.counts}
+    targets = dict.fromkeys(target for _, target in columns.counts)
+    mates_moves = (order for orders in view.mates_orders.values() for order in orders)
+    entered = {*targets, *(order.target for order in mates_moves if isinstance(order, Move))}
     emptied = [
         game_map.territories[code].name
         for code, left in columns.left.items()
         if not left and code not in entered
     ]
     warning = f"This leaves {listed(emptied)} empty, and an empty territory is nobody's."
-    return lines, [warning] if emptied else []
+    notes = [warning] if emptied else []
+    if given := [game_map.territories[code].name for code in targets if owner_of(view.board, code) in mates]:
+        notes.append(f"If any of your mate's armies stay in {listed(given)}, those that you send become his.")
+        held = held_by(game_map, view.board, view.seat or "")
+        if len(given) == len(targets) and not any(columns.left.get(code, 1) for code in held):
+            notes.append("You would then have no army left, and be out of the game.")
+    return lines, notes
 
 
 def _readiness(sheet: Sheet[SimOrder], unplaced: int) -> str:

@@ -1,6 +1,7 @@
 """What a turn did, told to one reader."""
 
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 
 from pbmserv.engine.cards import HELD_CARD_BONUS
 from pbmserv.engine.deployment import Deployed
@@ -8,7 +9,9 @@ from pbmserv.engine.maps import load_map
 from pbmserv.engine.narration.blocks import section
 from pbmserv.engine.narration.cards import card_names, gains, placement_sentence, trade_sentence
 from pbmserv.engine.narration.voice import Voice
+from pbmserv.engine.teams import mates_of, side_of
 from pbmserv.engine.view import HIDDEN, Names, PlayerId
+from pbmserv.games.simrisk.narrator.gifts import Gift, gifts
 from pbmserv.games.simrisk.rules.state import Battle, Change, Crossing, Events, Fall, Force, SimView
 from pbmserv.prose.document import Block, Item, Paragraph
 from pbmserv.prose.words import armies, counted, listed
@@ -22,6 +25,8 @@ class Story(Voice):
         self._view = view
         self._events = events
         self._map = load_map(view.map)
+        self._teams = view.progress.teams
+        self._mates = mates_of(self._teams, view.seat)
 
     def as_report(self) -> list[Block]:
         turn = self._view.progress.turn - (self._view.progress.winners is None)
@@ -92,17 +97,36 @@ class Story(Voice):
         changed = {change.territory for change in (*won, *lost)}
         unchanged = [battle for code, battle in battles.items() if code not in changed]
         held = [each.territory for each in unchanged if each.survivor and each.survivor.owner == seat]
-        failed = [each.territory for each in unchanged if each.territory not in held]
+        helped = [
+            code for code, each in battles.items() if each.survivor and each.survivor.owner in self._mates
+        ]
+        failed = [each.territory for each in unchanged if each.territory not in (*held, *helped)]
+        taken_over = [change for change in won if change.before in self._mates]
+        left = [change for change in lost if change.after in self._mates]
+        won, lost = (
+            [each for each in won if each not in taken_over],
+            [each for each in lost if each not in left],
+        )
         sentences = [
             *(f"You took {places} from {rival}." for rival, places in self._by_rival(won)),
             *(f"You lost {places} to {rival}." for rival, places in self._by_rival(lost)),
+            *(f"You took over {places} from {mate}." for mate, places in self._by_rival(taken_over)),
+            *(f"You left {places} to {mate}." for mate, places in self._by_rival(left)),
             *self._about("You occupied {}.", [each.territory for each in won if not each.before]),
             *self._about("You lost {}, now empty.", [each.territory for each in lost if not each.after]),
             *self._about("You held {}.", held),
+            *self._about("You helped a mate to victory in {}.", helped),
             *self._about("You were beaten back from {}.", failed),
+            *(
+                self._gift(*each)
+                for each in gifts(self._view, events).items()
+                if seat in (each[0].giver, each[0].taker)
+            ),
         ]
         if casualties := self._casualties():
-            sentences.append(f"The fighting cost you {armies(casualties)}.")
+            sentences.append(
+                f"The fighting cost {'your team' if self._mates else 'you'} {armies(casualties)}."
+            )
         if self._view.new_cards:
             sentences.append(f"New in your hand: {card_names(self._map, self._view.new_cards)}.")
         elif seat in events.earned:
@@ -115,12 +139,12 @@ class Story(Voice):
         return any(force.player == self.reader for force in battle.forces)
 
     def _casualties(self) -> int:
-        seat, events = self.reader, self._events
+        side, events = {self.reader, *self._mates}, self._events
         forces = (force for battle in events.battles for force in battle.forces)
         survivors = (battle.survivor for battle in events.battles if battle.survivor)
-        crossings = (each for each in events.crossings if seat in (each.larger.player, each.smaller.player))
-        fought = sum(force.size for force in forces if force.player == seat)
-        lived = sum(survivor.armies for survivor in survivors if survivor.owner == seat)
+        crossings = (each for each in events.crossings if side & {each.larger.player, each.smaller.player})
+        fought = sum(force.size for force in forces if force.player in side)
+        lived = sum(survivor.armies for survivor in survivors if survivor.owner in side)
         return fought - lived + sum(each.smaller.count for each in crossings)
 
     def _by_rival(self, changes: Sequence[Change]) -> list[tuple[str, str]]:
@@ -142,6 +166,13 @@ class Story(Voice):
             *section(f"Clashes on the borders{when}", map(self._crossing, events.crossings)),
             *section(f"Battles{when}", map(self._battle, battles)),
             *section(f"Without a battle{when}", self._unopposed()),
+            *section(
+                f"Between mates{when}",
+                (
+                    Item(self._gift(gift, count), gift.giver)
+                    for gift, count in gifts(self._view, events).items()
+                ),
+            ),
             *section(f"At the edge of the fog{when}", self._half_seen_marches()),
             *section(f"Within the fog{when}", self._unseen_changes()),
             *section("Out of the game", map(self._elimination, events.falls)),
@@ -160,21 +191,32 @@ class Story(Voice):
         return Item(f"{meeting} {rest}", larger.player)
 
     def _battle(self, battle: Battle) -> Item:
-        first, second = battle.forces[:2]
-        sides = [self._force(battle.territory, force) for force in battle.forces]
-        opening = f"{self._place(battle.territory)}: {sides[0]} against {listed(sides[1:])}."
+        sides = [
+            list(own) for _, own in groupby(battle.forces, lambda force: side_of(self._teams, force.player))
+        ]
+        first, second = (sum(force.size for force in side) for side in sides[:2])
+        victor, (largest, *others) = (
+            sides[0][0].player,
+            (self._side(battle.territory, side) for side in sides),
+        )
+        against = ", and against ".join(others) if self._teams else listed(others)
+        opening = f"{self._place(battle.territory)}: {largest} against {against}."
         if battle.survivor is None:
-            return Item(f"{opening} Level at {first.size} with no defender in the tie, so nobody survived.")
-        who = self.who(first.player)
-        if first.size == second.size:
+            return Item(f"{opening} Level at {first} with no defender in the tie, so nobody survived.")
+        if first == second:
             return Item(
-                f"{opening} Level at {first.size}, so as the defender {who} held it with 1.", first.player
+                f"{opening} Level at {first}, so as the defender {self.who(victor)} held it with 1.", victor
             )
         taken = any(change.territory == battle.territory for change in self._events.changes)
-        result = (
-            f"{'took' if taken else 'held'} it with {first.size} - {second.size} = {battle.survivor.armies}"
-        )
-        return Item(f"{opening} {self.subject(first.player)} {result}.", first.player)
+        result = f"{'took' if taken else 'held'} it with {first} - {second} = {battle.survivor.armies}"
+        return Item(f"{opening} {self.subject(victor)} {result}.", victor)
+
+    def _side(self, territory: str, forces: Sequence[Force]) -> str:
+        return " plus ".join(self._force(territory, force) for force in forces)
+
+    def _gift(self, gift: Gift, count: int) -> str:
+        giver, taker = self.who(gift.giver), self.who(gift.taker)
+        return f"In {self._name(gift.territory)}, {giver} gave {taker} {armies(count)}."
 
     def _force(self, territory: str, force: Force) -> str:
         size = f"{self.whose(force.player)} {force.size}"

@@ -78,10 +78,7 @@ def resolve(
         for _, _, source, target in ranked
     }
     crossings = _crossings(marches, teams) if crossings_fight else []
-    fallen = {}
-    for crossing in crossings:
-        there, back = crossing.smaller.source, crossing.smaller.target
-        fallen[there, back] = fallen[back, there] = crossing.smaller.count
+    fallen = border_losses(crossings)
 
     departed: dict[str, int] = {}
     arrivals: dict[str, dict[PlayerId, int]] = {}
@@ -114,6 +111,14 @@ def resolve(
     return after, Events(
         "move", (), tuple(marches.values()), tuple(crossings), tuple(battles), tuple(changes)
     )
+
+
+def border_losses(crossings: Iterable[Crossing]) -> dict[Route, int]:
+    fallen = {}
+    for crossing in crossings:
+        there, back = crossing.smaller.source, crossing.smaller.target
+        fallen[there, back] = fallen[back, there] = crossing.smaller.count
+    return fallen
 
 
 def _crossings(marches: Mapping[Route, Arrow], teams: Teams) -> list[Crossing]:

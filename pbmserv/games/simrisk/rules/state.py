@@ -36,7 +36,7 @@ class Force(Struct, frozen=True, array_like=True):
 
 
 class Battle(Struct, frozen=True):
-    """A battle, with the largest force first. With no `survivor` the territory is left empty."""
+    """A battle, side by side from the largest. With no `survivor` the territory is left empty."""
 
     territory: str
     forces: tuple[Force, ...]
@@ -101,8 +101,9 @@ class State(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
 
 class SimView(View, frozen=True, kw_only=True):
-    """A reader's view. Only his own trades name their cards, and `sheet` and `new_cards` are his."""
+    """A reader's view. Only his side's trades name their cards, and `sheet` and `new_cards` are his."""
 
     last: Events | None = None
     sheet: Sheet[SimOrder] | None = None
     new_cards: tuple[str, ...] = ()
+    mates_orders: dict[PlayerId, tuple[SimOrder, ...]] = {}

@@ -8,11 +8,12 @@ from pbmserv.engine.fog import supposed_board
 from pbmserv.engine.holdings import standings
 from pbmserv.engine.maps import load_map
 from pbmserv.engine.order_sheet import Sheet
-from pbmserv.engine.view import HIDDEN, PlayerId, Progress, Unfogged, View, Viewer, seat_of
+from pbmserv.engine.teams import confidants, side_of
+from pbmserv.engine.view import HIDDEN, PlayerId, Progress, Teams, Unfogged, View, Viewer, seat_of
 from pbmserv.games.simrisk.rules import fog
 from pbmserv.games.simrisk.rules.options import variant_of
 from pbmserv.games.simrisk.rules.state import Events, SimView, State
-from pbmserv.games.simrisk.rules.turn import deployment_of
+from pbmserv.games.simrisk.rules.turn import conquests, deployment_of
 
 
 def progress(state: State) -> Progress:
@@ -55,8 +56,11 @@ def view(state: State, viewer: Viewer) -> SimView:
     if state.variant.fog and not isinstance(viewer, Unfogged):
         sight = fog.sight_of(state, seat)
         public, last = fog.veiled(state, public, sight), last and fog.events_seen(last, sight)
+    mates = confidants(public.progress, seat) if seat else []
     if last:
-        deployments = tuple(each if each.player == seat else _face_down(each) for each in last.deployments)
+        deployments = tuple(
+            each if each.player in (seat, *mates) else _face_down(each) for each in last.deployments
+        )
         public = with_events(public, replace(last, deployments=deployments))
     if seat is None:
         return public
@@ -66,6 +70,8 @@ def view(state: State, viewer: Viewer) -> SimView:
         hand=state.hands.get(seat, ()),
         sheet=state.sheets.get(seat, Sheet()),
         new_cards=state.new_cards.get(seat, ()),
+        mates_hands={mate: state.hands.get(mate, ()) for mate in mates},
+        mates_orders={mate: state.sheets[mate].orders for mate in mates if mate in state.sheets},
     )
 
 
@@ -86,7 +92,7 @@ def state_seen(seen: View) -> State:
 
 def with_events(base: SimView, events: Events) -> SimView:
     """The view with these events told and drawn."""
-    hostile = _hostile_approaches(events)
+    hostile = _hostile_approaches(events, base.progress.teams)
     arrows = tuple(
         replace(march, kind="attack") if (march.player, march.target) in hostile else march
         for march in events.marches
@@ -97,14 +103,17 @@ def with_events(base: SimView, events: Events) -> SimView:
     return replace(base, last=events, arrows=arrows, battles=battles, placed=placed)
 
 
-def _hostile_approaches(events: Events) -> set[tuple[PlayerId, str]]:
+def _hostile_approaches(events: Events, teams: Teams) -> set[tuple[PlayerId, str]]:
     """Each player and target for which a column was an attack, rather than a march or a relief."""
     met = [column for crossing in events.crossings for column in (crossing.larger, crossing.smaller)]
     forces = [(force, battle.territory) for battle in events.battles for force in battle.forces]
+    defending = {
+        (player, code) for force, code in forces if force.stayed for player in side_of(teams, force.player)
+    }
     return (
         {(column.player, column.target) for column in met}
-        | {(force.player, territory) for force, territory in forces if not force.stayed}
-        | {(change.after, change.territory) for change in events.changes if change.before and change.after}
+        | ({(force.player, territory) for force, territory in forces} - defending)
+        | {(change.after, change.territory) for change in conquests(events.changes, teams) if change.after}
     )
 
 
