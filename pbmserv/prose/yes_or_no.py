@@ -25,11 +25,16 @@ _START = r"(?:^|(?<=[,.!?;:\n(-])) *(?:(?:oh+|ah+|hi|hey|hello|well|so|but|and|s
 _END = r"(?= *(?:$|[^\w\s']|\n|(?:thanks?|please|sorry|mate|man|then|but|and|too|though)\b))"
 _YES_WORDS = (
     r"y+e+s+|ye[ap]h?|yeah+|yup|yea|aye|ok(?:ay|ey)?|(?:i )?confirm(?:ed)?|ja|oui|sí|sim|tak|да"
-    r"|absolutely|definitely|certainly|of course"
+    r"|absolutely|definitely|certainly|of course|sure thing|ya sure"
 )
 _YES_ALONE = (
-    r"y|k|ya|yah|si|sure(?: thing)?|for sure|(?:i )?(?:accept(?:ed)?|agreed?|approved?)|go ahead|go for it"
+    r"y|k|ya|yah|si|sure|for sure|indeed|(?:i )?(?:accept(?:ed)?|agreed?|approved?)|go ahead|go for it"
     r"|(?:please )?do it|please do|correct|that's (?:right|correct|me)|i'm (?:quite )?sure|i do|affirmative"
+)
+_TAKE_PART = (
+    r"(?:play|join|make (?:it|this)|do (?:it|this|that)|take (?:part|it|this)|commit|manage|spare|keep up|fit"
+    r"|be (?:able|playing|joining|around|in)|have (?:the )?time|find (?:the )?time|this|right now|now"
+    r"|at|i'm|sadly)"
 )
 # Each is a pattern of the answer's text in lower case.
 _PATTERNS = {
@@ -37,14 +42,16 @@ _PATTERNS = {
     "eager": r"\bwhy (?:the \w+ )?not\b|\b(?:can't|couldn't) (?:wait|resist|refuse|say no)\b"
     r"|\bwouldn't miss\b|\bdon't mind if i do\b|\bhow (?:could|can) i (?:refuse|resist|say no)\b"
     r"|\bno (?:problem|prob|worries)\b|\bthought you'd never ask\b|\bsay no more\b",
-    "agrees": rf"{_START}(?:(?:{_YES_WORDS})\b(?! not\b| no\b)|(?:{_YES_ALONE}){_END})",
+    "agrees": rf"{_START}(?:(?:{_YES_WORDS})\b(?! (?:not|no|so|wh[oa]t?|when|how)\b)|(?:{_YES_ALONE}){_END})"
+    rf"|\bbut (?:yes|sure|ok|okay){_END}",
     "joins": r"\b(?:count|deal|put) (?:me|us) (?:in|down)\b|\bsign (?:me|us) up\b|\bi'll (?:play|join)\b"
     r"|\b(?:i'm|we're) (?:so |totally |definitely |all |also )?(?:game\b|up for\b|keen\b|on board\b"
     rf"|(?:in|down)(?:{_END}| (?:for|as well)\b))|\bi'm (?:playing|joining){_END}"
-    rf"|{_START}(?:in|me too|me|game on|bring it(?: on)?|you bet|you're on|deal|go on){_END}"
+    rf"|{_START}(?:in|me too|(?:add |include )?me|(?:i'm )?ready|up for (?:it|that)|game on"
+    rf"|bring it(?: on)?|you bet|you're on|deal|go on){_END}"
     rf"|{_START}let's (?:go|play|do (?:it|this)|roll|start|begin|have a go|give it a)\b",
     "likes": r"\bsounds? (?:like )?(?:really |very )?(?:good|great|fun|fine|awesome|brilliant|a plan)\b"
-    r"|\b(?:love|like|happy|glad|delighted|want) to(?: play| join| try)?(?: *$| *[^\w\s]|\n| but\b)"
+    rf"|\b(?:love|like|happy|glad|delighted|want) to(?: play| join| try)?(?!,? but\b){_END}"
     r"|\bgive it a (?:go|try|shot)\b|\blooking forward\b|\bwith pleasure\b|\blooks (?:good|right|fine)\b"
     rf"|{_START}(?:great|cool|awesome|brilliant|perfect|fine|al+ ?right|gladly|totally|good idea){_END}",
     "refuses": rf"{_START}(?:(?:no+|n|non|cancel|stop|never ?mind|pass|out|no way){_END}"
@@ -53,13 +60,19 @@ _PATTERNS = {
     rf"|\b(?:i'm|we're) out(?:{_END}| (?:this|for)\b)"
     r"|\b(?:i'll|i|to|gonna|must) (?:pass|skip|decline|bow out)\b"
     r"|\bnot (?:this (?:time|one|round|game)|for me|interested|my (?:thing|cup)|now|right now|today|me)\b"
-    r"|\b(?:absolutely|definitely|certainly|course|afraid|rather|better) not\b|\bno thank|\bno can do\b"
+    r"|\b(?:absolutely|definitely|certainly|course|afraid|rather|better) not\b|\bno thank|\bto say no\b"
+    r"|\bno can do\b"
     r"|\b(?:next|another|other) time\b|\bchanged my mind\b|\bgive (?:it|this(?: one)?) a miss\b",
-    "objects": r"\b(?:can't|won't|unable|couldn't)\b|\bdon't (?:want|have|think|fancy|do|like)\b"
+    "objects": rf"\b(?:can't|won't|couldn't)(?: really)?(?:{_END}| {_TAKE_PART}\b)"
+    r"|\bunable\b|\bdon't (?:want|have|think|fancy|do|like)\b"
     r"|\b(?:too busy|too much on|swamped|no time|not (?:in|playing|joining|going|up for|keen))\b",
     "doubts": r"\b(?:maybe|perhaps|possibly|probably|might|depends|unsure|not (?:yet )?sure|not yet)\b"
     r"|\blet (?:me (?:think|check|see|ask)|you know)\b|\b(?:don't know|dunno|get back to you)\b"
-    r"|\b(?:only if|as long as|unless|provided)\b|\bif\b(?! (?:you|that's|it's ok))",
+    r"|\b(?:only if|as long as|unless|provided)\b|\bif\b(?! (?:you|that's|it's (?:ok|not too)"
+    r"|there(?:'s| is)))",
+    # An "ok" before a question only shows that he has read it.
+    "asks back": r"^\W*(?:ok|okay|cool|great|sounds \w+)\b[ ,]*(?:but |so )?(?:how|wh[a-z]+|is|does"
+    r"|do)\b[^.!\n]*\?",
     "reserves": r"\?|n't\b|\b(?:no|not|never|but|except|only|if|unless|later|wait|after|keep|kidding)\b",
     "automatic": r"\bout of (?:the )?office\b|\bauto(?:mat\w+|-?)[ -]?(?:reply|response|message)\b"
     r"|\b(?:limited|no|intermittent) access to\b|\bthank(?:s| you) for your (?:e-?mail|message)\b"
@@ -76,11 +89,13 @@ def yes_or_no(lines: Iterable[str]) -> Answer:
     # What is only asked about is not said.
     said = re.sub(r"(?:^|(?<=[,.!?\n]))[^,.!?\n]*\?", ",", text)
     is_yes = _has("joins", said) or _has("agrees", said)
+    if _has("asks back", text) and not _has("joins", said):
+        return "unclear"
     if _has("refuses", said):
         is_polite = not _has("joins", said) and not re.search(r"\bye", said)
         return "no" if not is_yes or is_polite else "unclear"
     if is_yes:
-        first = next(filter(str.strip, re.split(r"[.!\n]", said)))
+        first = next(filter(str.strip, re.split(r"[.!\n]|\b(?:but|though) i\b", said)))
         is_taken_back = _has("objects", said) and not _has("joins", said) and not re.search(r"\bye", said)
         return "unclear" if _has("doubts", first) or is_taken_back else "yes"
     if _has("doubts", text):

@@ -11,7 +11,7 @@ from pbmserv.club.context import Context, PlayError
 from pbmserv.engine.dice import Dice
 from pbmserv.engine.game import AnyGame
 from pbmserv.engine.options import OptionValue, RulesError, with_defaults
-from pbmserv.engine.view import PlayerId, Teams
+from pbmserv.engine.view import PlayerId, Progress, Teams
 from pbmserv.prose.words import counted
 from pbmserv.store.tables import Account, Board, Seat
 
@@ -20,20 +20,14 @@ FEWEST_SEATS, MOST_SEATS = 2, 6
 
 def new_match(context: Context, game: AnyGame, seats: int, values: dict[str, OptionValue]) -> Match:
     """Make a board with nobody seated. `values` holds the options and settings that were given."""
-    if not FEWEST_SEATS <= seats <= MOST_SEATS:
-        raise PlayError(f'A board has {FEWEST_SEATS} to {MOST_SEATS} seats. "bot" seats a computer player.')
-    options = with_defaults(game.rules.options, values)
-    try:
-        # Tried now, so that an open table is not found wrong only when it fills.
-        game.rules.start(seats, options, Dice("trial"), context.now)
-    except RulesError as error:
-        raise PlayError.from_clause(error) from error
+    # Tried now, so that an open table is not found wrong only when it fills.
+    try_out(context, game, seats, values)
     board = Board(
         game=game.name,
         status="open",
         created_at=context.now,
         seats_wanted=seats,
-        options=options,
+        options=with_defaults(game.rules.options, values),
         settings={},
         private=False,
         rated=True,
@@ -42,6 +36,21 @@ def new_match(context: Context, game: AnyGame, seats: int, values: dict[str, Opt
     match = add_match(context, board)
     terms.apply_settings(match, values)
     return match
+
+
+def try_out(context: Context, game: AnyGame, seats: int, values: dict[str, OptionValue]) -> Progress:
+    """How such a game would begin. Raises PlayError if it could not."""
+    require_seats(seats)
+    options = with_defaults(game.rules.options, values)
+    try:
+        return game.rules.progress(game.rules.start(seats, options, Dice("trial"), context.now))
+    except RulesError as error:
+        raise PlayError.from_clause(error) from error
+
+
+def require_seats(seats: int) -> None:
+    if not FEWEST_SEATS <= seats <= MOST_SEATS:
+        raise PlayError(f'A board has {FEWEST_SEATS} to {MOST_SEATS} seats. "bot" seats a computer player.')
 
 
 def require_willing(context: Context, account: Account, game: AnyGame) -> None:
