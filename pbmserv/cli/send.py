@@ -7,6 +7,7 @@ from email.utils import make_msgid
 from sqlalchemy import select
 
 from pbmserv.cli.home import open_server, warn
+from pbmserv.club import tokens
 from pbmserv.club.tokens import CARRIES_TOKEN
 from pbmserv.errors import PbmservError
 from pbmserv.mail.addresses import read_address
@@ -17,6 +18,8 @@ from pbmserv.service.mailer import Mailer
 from pbmserv.service.rendering import Renderer
 from pbmserv.service.server import Server
 from pbmserv.store.tables import OutboxMail
+
+_MOST_LOOKED_AT = 50
 
 
 def send(arguments: Namespace) -> int:
@@ -54,10 +57,13 @@ def send(arguments: Namespace) -> int:
 
 
 def _latest_to(server: Server, address: str) -> str:
-    """The Message-ID of the latest mail that can be answered."""
+    """The Message-ID of the latest mail that asks for an answer, or else of any that can have one."""
     query = select(OutboxMail.message_id).where(OutboxMail.recipient == address, CARRIES_TOKEN)
     with server.reading() as context:
-        latest = context.session.scalar(query.order_by(OutboxMail.id.desc()).limit(1))
+        recent = context.session.scalars(query.order_by(OutboxMail.id.desc()).limit(_MOST_LOOKED_AT)).all()
+        known = {each: token for each in recent if (token := tokens.look_up(context, each[1:].split("@")[0]))}
+        awaited = (each for each, token in known.items() if token.purpose != "account" or token.board_id)
+        latest = next(awaited, next(iter(recent), None))
     if not latest:
         raise PbmservError(f"no mail to {address} awaits an answer; give a SUBJECT such as `help`")
     return latest

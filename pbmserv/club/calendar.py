@@ -3,7 +3,8 @@
 import re
 from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta
-from zoneinfo import ZoneInfo
+
+from pbmserv.prose.words import time_zone
 
 WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 _WEEKDAY_NAMES = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
@@ -35,12 +36,12 @@ def read_time_of_day(text: str) -> str:
 def read_moment(text: str, zone: str) -> datetime:
     """Read a date and any time, in `zone` unless it has an offset. A bare date means the day's end."""
     with suppress(ValueError):
-        return datetime.combine(read_date(text), time(23, 59), ZoneInfo(zone))
+        return datetime.combine(read_date(text), time(23, 59), time_zone(zone))
     with suppress(ValueError):
         moment = datetime.fromisoformat(text.upper().replace(" UTC", "Z"))
-        return moment if moment.tzinfo else moment.replace(tzinfo=ZoneInfo(zone))
+        return moment if moment.tzinfo else moment.replace(tzinfo=time_zone(zone))
     day, _, clock = text.rpartition(" ")
-    return datetime.combine(read_date(day), time.fromisoformat(read_time_of_day(clock)), ZoneInfo(zone))
+    return datetime.combine(read_date(day), time.fromisoformat(read_time_of_day(clock)), time_zone(zone))
 
 
 def read_weekdays(text: str) -> str:
@@ -65,7 +66,7 @@ def end_of_turn(opened: datetime, length: timedelta, at: str | None, days: str |
     if at:
         if length >= _DAY:
             # By the wall clock, the day on which summer time begins is a whole one.
-            end = min(end, (opened.astimezone(ZoneInfo(zone)) + length).astimezone(UTC))
+            end = min(end, (opened.astimezone(time_zone(zone)) + length).astimezone(UTC))
         end -= min(length, _DAY) * _SHORTFALL_ALLOWED
     return round_up(end, at, days, zone)
 
@@ -74,7 +75,7 @@ def round_up(moment: datetime, at: str | None, days: str | None, zone: str) -> d
     """The first moment from `moment` on that has that time on the wall clock, on one of those days."""
     if not (at or days):
         return moment
-    local = moment.astimezone(ZoneInfo(zone))
+    local = moment.astimezone(time_zone(zone))
     clock = time.fromisoformat(at) if at else local.time()
     day = local.date()
     while True:

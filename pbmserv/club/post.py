@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import select
 
-from pbmserv.club import budget, tokens
+from pbmserv.club import budget, tokens, zones
 from pbmserv.club.context import Context
 from pbmserv.club.payer import Payer
 from pbmserv.notices import Kind, Notice, OutboxPayload
@@ -97,7 +97,7 @@ def _queue(
     domain = context.settings.address.rpartition("@")[2]
     payload = OutboxPayload(
         notice=mail.notice,
-        zone=account.zone if account else "UTC",
+        zone=zones.shown_to(account, board),
         text_only=bool(account and account.text_only),
         token=token,
         in_reply_to=in_reply_to,
@@ -122,8 +122,10 @@ def _queue(
 
 
 def _claims_of(mail: OutgoingMail) -> tokens.TokenClaims | None:
-    """What the mail's token stands for. One of a board says which turn was open."""
+    """What the mail's token stands for. A member can answer any mail. A board's names its turn."""
     claims, board = mail.claims, mail.board
+    if claims is None and mail.account and mail.account.status == "active":
+        claims = tokens.TokenClaims("account")
     if claims and board and claims.purpose in ("account", "question"):
         return replace(claims, details={"opening": board.opening, "turn": board.turn} | claims.details)
     return claims

@@ -1,7 +1,10 @@
-"""Reads a time zone as people name theirs."""
+"""Time zones: which one a player is shown, and reading one as people name theirs."""
 
 from difflib import get_close_matches
 from zoneinfo import available_timezones
+
+from pbmserv.prose.words import offset_name
+from pbmserv.store.tables import Account, Board
 
 # People write the winter's abbreviation all year, and mean their own clock. The zone database's EST
 # and MST never change for summer.
@@ -36,6 +39,15 @@ _AMBIGUOUS = {
     "cst": "America/Chicago, America/Mexico_City or Asia/Shanghai",
     "ist": "Asia/Kolkata, Europe/Dublin or Asia/Jerusalem",
 }
+
+
+def shown_to(account: Account | None, board: Board | None = None) -> str:
+    """The player's own zone, else the board's, else the offset of his latest mail."""
+    if account and account.has_chosen_zone:
+        return account.zone
+    if board and (zone := board.settings.get("zone", "UTC")) != "UTC":
+        return str(zone)
+    return offset_name(account.utc_offset or 0) if account else "UTC"
 
 
 def read_zone(text: str) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import takewhile
 from typing import Generic, Literal, TypeVar
@@ -14,6 +14,7 @@ ActorT = TypeVar("ActorT")
 OutcomeT = TypeVar("OutcomeT")
 Handler = Callable[[Call], OutgoingMail]
 Topic = Literal["accounts", "boards", "playing", "looking", "talking", "master", "admin"]
+_LOGIN = re.compile(" USER (?:PASS|OLD)")
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,18 @@ class Command:
     new_password: str | None = None
     reads_body: bool = False
     allows_unconfirmed: bool = False
+    # Without a password it waits for a YES, however sure its sender is.
+    asks_first: bool = False
+
+    @cached_property
+    def without_login(self) -> "Command":
+        """The command as a person types it, whom the server knows by his address."""
+        return replace(self, syntax=_LOGIN.sub("", self.syntax)) if self.password else self
+
+    @property
+    def usage(self) -> str:
+        """Its syntax as players are shown it. They would take PASS for the order."""
+        return self.without_login.syntax.replace("[USER] [PASS]", "[USERID] [PASSWORD]")
 
     @cached_property
     def head(self) -> tuple[str, ...]:
@@ -85,9 +98,12 @@ def command(
     new_password: str | None = None,
     reads_body: bool = False,
     allows_unconfirmed: bool = False,
+    asks_first: bool = False,
 ) -> Callable[[Handler], Handler]:
     def declare(run: Handler) -> Handler:
-        DECLARED.append(Command(syntax, does, topic, run, new_password, reads_body, allows_unconfirmed))
+        DECLARED.append(
+            Command(syntax, does, topic, run, new_password, reads_body, allows_unconfirmed, asks_first)
+        )
         return run
 
     return declare

@@ -54,11 +54,46 @@ def parse(line: str) -> Invocation:
     head = _head_of(words)
     if head is None:
         raise _suggestion(words)
-    command = _BY_HEAD[head]
-    arguments = words[len(head) :]
-    if command.slots and command.slots[0].name == "BOARD":
-        arguments = _with_board_as_one_word(arguments, stands_alone=len(command.slots) == 1)
-    return Invocation(head, _fill(command, head, arguments))
+    return Invocation(head, _fill(_BY_HEAD[head], head, _arguments(head, words)))
+
+
+def parse_without_login(line: str, has_userid: bool = False) -> Invocation | None:
+    """The line as a command that leaves out its password and, unless `has_userid`, its userid. Or None."""
+    words = _words(line[:LONGEST_COMMAND])
+    head = _head_of(words)
+    if head is None or not _BY_HEAD[head].password or len(line) > LONGEST_COMMAND:
+        return None
+    command, arguments = _BY_HEAD[head], _arguments(head, words)
+    user = {"USER": arguments.pop(_place_of_login(command))} if has_userid else {}
+    try:
+        return Invocation(head, _fill(command.without_login, head, arguments) | user)
+    except NotACommandError:
+        return None
+
+
+def words_for_login(line: str) -> list[str]:
+    """A line's words from where a userid would stand. None if it is no command that takes one."""
+    words = _words(line[:LONGEST_COMMAND])
+    head = _head_of(words)
+    if head is None or not _BY_HEAD[head].password:
+        return []
+    return _arguments(head, words)[_place_of_login(_BY_HEAD[head]) :]
+
+
+def has_login(invocation: Invocation) -> bool:
+    return command_of(invocation).password in invocation.words
+
+
+def lacks_login(invocation: Invocation) -> bool:
+    """Whether the command acts for an account, and has no password to prove it."""
+    return bool(command_of(invocation).password) and not has_login(invocation)
+
+
+def spelt(invocation: Invocation) -> str:
+    slots = [slot.name for slot in command_of(invocation).slots]
+    return " ".join(
+        [*invocation.head, *(invocation.words[name] for name in slots if name in invocation.words)]
+    )
 
 
 def command_of(invocation: Invocation) -> Command:
@@ -70,7 +105,18 @@ def begins_like_command(line: str) -> bool:
 
 
 def usage(command: Command, game: str = "GAME") -> str:
-    return command.syntax.replace("GAME ", f"{game} ", 1) if command.head[0] == "GAME" else command.syntax
+    return command.usage.replace("GAME ", f"{game} ", 1) if command.head[0] == "GAME" else command.usage
+
+
+def _place_of_login(command: Command) -> int:
+    return [slot.name for slot in command.slots].index("USER")
+
+
+def _arguments(head: tuple[str, ...], words: list[str]) -> list[str]:
+    slots, arguments = _BY_HEAD[head].slots, words[len(head) :]
+    if slots and slots[0].name == "BOARD":
+        return _with_board_as_one_word(arguments, stands_alone=len(slots) == 1)
+    return arguments
 
 
 def _words(line: str) -> list[str]:
@@ -104,7 +150,12 @@ def _fill(command: Command, head: tuple[str, ...], words: list[str]) -> dict[str
         if index >= len(words):
             if slot.optional:
                 break
-            raise misfit(f"That command is too short: it needs {slot.name}.")
+            is_login = command.password and slot.name in ("USER", command.password)
+            raise misfit(
+                "That does not fit the command."
+                if is_login
+                else f"That command is too short: it needs {slot.name}."
+            )
         values[slot.name] = " ".join(words[index:]) if slot.takes_rest else words[index]
         if slot.name == "BOARD" and not BOARD_WORD.fullmatch(words[index]):
             raise misfit("BOARD must be the board's number.")

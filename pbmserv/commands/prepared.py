@@ -57,10 +57,15 @@ class PreparedMail(Struct, frozen=True, omit_defaults=True, kw_only=True, tag_fi
     is_multiple: bool = False
     # Greetings and the like among the lines of a `multiple`.
     lines_passed_over: int = 0
+    # Kept only of a new mail that has no command.
+    subject: str = ""
     lines: tuple[BodyLine, ...] = ()
     unread_attachments: tuple[str, ...] = ()
     new_password: PasswordCheck | None = None
+    # Its subject is that of the List-Unsubscribe link.
     unsubscribes: bool = False
+    # It has waited for a YES from its sender's own mailbox, and has had it.
+    is_confirmed: bool = False
     # It is read again after a restore, so only its orders count, and they run no turn.
     is_replayed: bool = False
 

@@ -8,11 +8,12 @@ from msgspec.structs import replace
 
 from pbmserv.club.accounts import members, passwords
 from pbmserv.club.accounts.passwords import PasswordCheck, spellings
-from pbmserv.commands.parser import BLANK, command_of, usage
+from pbmserv.commands.parser import BLANK, command_of, has_login, lacks_login, usage
 from pbmserv.commands.prepared import Invocation, PreparedCommand
 from pbmserv.engine.notation.table_talk import NEW_PASSWORD
 from pbmserv.games import MAIN_GAME
 from pbmserv.inbox.finding import FoundCommands
+from pbmserv.inbox.logins import free_words
 from pbmserv.inbox.sender import Sender
 from pbmserv.inbox.suspects import may_hold_password, suspects, unread_origins
 from pbmserv.prose.lines import BodyLine, typed
@@ -49,11 +50,14 @@ def check_passwords(found: FoundCommands, sender: Sender) -> CheckedMail:
         for each in found.commands
     ]
     first = commands[0].invocation
-    if found.is_multiple or first is None or not _reads_body(first, commands[0].check):
+    is_talk = isinstance(found.commands[0], str) and bool(found.body or found.subject)
+    if found.is_multiple or not (is_talk or (first and _reads_body(first, commands[0].check))):
         return CheckedMail(found, commands, passwords=checker.passwords)
-    checker.look_in(found.body)
+    checker.look_in([BodyLine(found.subject), *found.body])
     userids = checker.userids or sender.known.password_hashes
-    return CheckedMail(found, commands, found.body, checker.passwords, userids, first.game.name)
+    return CheckedMail(
+        found, commands, found.body, checker.passwords, userids, first.game.name if first else MAIN_GAME
+    )
 
 
 def _check_answer(found: FoundCommands, sender: Sender, checker: "_Checker") -> CheckedMail:
@@ -69,8 +73,7 @@ def _check_answer(found: FoundCommands, sender: Sender, checker: "_Checker") -> 
 
 def _reads_body(invocation: Invocation, check: PasswordCheck) -> bool:
     """Whether to keep the body. A command bound to fail keeps none, as its password may be anywhere in it."""
-    command = command_of(invocation)
-    return command.reads_body and (bool(check.matched_hash) or not command.password)
+    return command_of(invocation).reads_body and (bool(check.matched_hash) or not has_login(invocation))
 
 
 class _Checker:
@@ -94,19 +97,19 @@ class _Checker:
         """Check or hash a command's passwords, and return it with their slots blanked."""
         command, words, check = command_of(invocation), invocation.words, PasswordCheck()
         name = words.get("USER", "").lower()
-        if command.password:
+        if command.password in words:
             check = self._check(name, words[command.password])
             if not check.matched_hash:
                 return PreparedCommand(self._without_details(invocation), check)
-        if command.new_password:
+        if command.new_password in words:
             check = self._choose(name, words[command.new_password], check.matched_hash)
-        self.passwords.update(each for slot in command.secret_slots for each in spellings(words[slot]))
-        invocation = replace(invocation, words=words | dict.fromkeys(command.secret_slots, BLANK))
-        if self._has_stray_password(invocation) and not command.secret_slots:
+        secrets = command.secret_slots & words.keys()
+        self.passwords.update(each for slot in secrets for each in spellings(words[slot]))
+        invocation = replace(invocation, words=words | dict.fromkeys(secrets, BLANK))
+        if self._has_stray_password(invocation) and not secrets:
+            fault = "has your password out of place" if command.password else "takes no password"
             right = usage(command, invocation.head[0])
-            return PreparedCommand(
-                error=f'That command takes no password, so it was not run. Write "{right}".'
-            )
+            return PreparedCommand(error=f'That command {fault}, so it was not run. Write "{right}".')
         return PreparedCommand(invocation, check)
 
     def look_in(self, body: Sequence[BodyLine]) -> None:
@@ -123,7 +126,9 @@ class _Checker:
 
     def _suspects_in(self, invocation: Invocation) -> Iterator[str]:
         """The words that may be a stray password. Where a command takes none, any userid may be one."""
-        if not command_of(invocation).secret_slots:
+        if lacks_login(invocation):
+            yield from free_words(invocation)
+        elif not command_of(invocation).secret_slots:
             names = " ".join(invocation.words.get(slot, "") for slot in ("USER", "PLAYER"))
             yield from (word for word in names.replace(",", " ").split() if word[0].isalnum())
         beside_userid = suspects([" ".join(invocation.words.values())], self._sender.known.password_hashes)
@@ -132,7 +137,7 @@ class _Checker:
     def _look_for_strays(self, candidates: Iterable[str]) -> None:
         """Learns which of these words are the sender's password, typed where none belongs."""
         hashes = self._sender.known.password_hashes
-        unmatched = [stored for name, stored in hashes.items() if name not in self.userids]
+        unmatched = [stored for name, stored in hashes.items() if stored and name not in self.userids]
         first = islice(candidates, _MOST_SUSPECTS if unmatched else 0)
         words = [word for word in dict.fromkeys(first) if word]
         if not words:

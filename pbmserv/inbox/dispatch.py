@@ -3,19 +3,18 @@
 from dataclasses import replace
 
 from pbmserv.club import budget, tokens
-from pbmserv.club.accounts import addresses, members, passwords
+from pbmserv.club.accounts import addresses, members
 from pbmserv.club.budget import AnswerRoom, OverBudgetError
 from pbmserv.club.context import Context, PlayError
 from pbmserv.club.payer import Payer
-from pbmserv.club.post import OutgoingMail, post, post_answer, post_to
-from pbmserv.commands import parser
-from pbmserv.commands.call import Call
-from pbmserv.commands.prepared import Invocation, PreparedCommand, PreparedMail
+from pbmserv.club.post import OutgoingMail, post, post_answer
+from pbmserv.club.tokens import TokenClaims
+from pbmserv.commands.prepared import PreparedMail
 from pbmserv.inbox import idle, replies
 from pbmserv.inbox.payers import payer_of
-from pbmserv.notices import Bundle, Kind, Receipt, Report, note
-from pbmserv.prose.words import counted
-from pbmserv.store.tables import Account, Token
+from pbmserv.inbox.running import count_wrong_passwords, may_go_to, outcome_of, refusal, run_commands
+from pbmserv.notices import note
+from pbmserv.store.tables import Board, Token
 
 _LAST_ANSWER = (
     "This address has had all the answers that it can have for the next {}. Orders still count, but may get "
@@ -38,10 +37,10 @@ def respond(context: Context, mail: PreparedMail) -> None:
     room = budget.answer_room(context, payer)
     counts_unanswered = payer.is_member or payer.account or (token and token.purpose == "confirm")
     if room.for_other.left <= 0 and not counts_unanswered:
-        _count_wrong_passwords(context, mail)
+        count_wrong_passwords(context, mail)
         return
     if _repeats_itself(context, mail, token):
-        answer, is_idle = _error(_REPEATED), True
+        answer, is_idle = refusal(_REPEATED), True
     else:
         answer = _answer(context, mail, token)
         is_idle = idle.is_idle(context, mail, token, answer)
@@ -49,7 +48,7 @@ def respond(context: Context, mail: PreparedMail) -> None:
     if idle_mails == idle.MOST_RUNNING:
         answer = _with_postscript(answer, _FALLING_SILENT)
     if idle_mails <= idle.MOST_RUNNING:
-        _send(context, mail, payer, room, answer)
+        _send(context, mail, payer, room, _for_member(context, mail, token, answer))
 
 
 def answer_only(context: Context, mail: PreparedMail, answer: OutgoingMail) -> None:
@@ -66,80 +65,26 @@ def _repeats_itself(context: Context, mail: PreparedMail, token: Token | None) -
 
 
 def _answer(context: Context, mail: PreparedMail, token: Token | None) -> OutgoingMail:
-    if mail.is_multiple:
-        return _run_several(context, mail)
     if mail.commands:
-        return _run(context, mail, mail.commands[0])
+        return replies.to_new_mail(context, mail) or run_commands(context, mail)
     try:
         return replies.answer(context, mail, token)
     except PlayError as error:
-        return _error(str(error))
+        return refusal(str(error))
 
 
-def _run(context: Context, mail: PreparedMail, prepared: PreparedCommand) -> OutgoingMail:
-    if (invocation := prepared.invocation) is None:
-        return _error(prepared.error)
-    command = parser.command_of(invocation)
-    try:
-        account = _sign_in(context, mail, invocation, prepared) if command.password else None
-        if prepared.check.objection:
-            raise PlayError(prepared.check.objection)
-        with budget.action(context):
-            answer = command.run(Call(context, mail, invocation, prepared.check, account))
-            return _as_part(context, mail, invocation, answer) if mail.is_multiple else answer
-    except PlayError as error:
-        return _error(str(error))
-
-
-def _sign_in(
-    context: Context, mail: PreparedMail, invocation: Invocation, prepared: PreparedCommand
-) -> Account:
-    guesser = passwords.Guesser(mail.sender, mail.vouched, mail.token)
-    account = passwords.sign_in(context, invocation.words["USER"], prepared.check, guesser)
-    if account.status == "unconfirmed" and not parser.command_of(invocation).allows_unconfirmed:
-        raise PlayError('The account is not confirmed yet. Answer the mail "Please confirm your address".')
-    return account
-
-
-def _run_several(context: Context, mail: PreparedMail) -> OutgoingMail:
-    answers = [_run(context, mail, prepared) for prepared in mail.commands]
-    kind: Kind = "error" if any(answer.kind == "error" for answer in answers) else "info"
-    recipient = next(iter(members.at_address(context, mail.sender)), None)
-    passed_over = counted(mail.lines_passed_over, "line was no command", "lines were no commands")
-    postscript = f"{passed_over}, and did nothing." if mail.lines_passed_over else ""
-    return OutgoingMail(
-        Bundle(tuple(each.notice for each in answers)), kind, recipient, postscript=postscript
-    )
-
-
-def _as_part(
-    context: Context, mail: PreparedMail, invocation: Invocation, answer: OutgoingMail
+def _for_member(
+    context: Context, mail: PreparedMail, token: Token | None, answer: OutgoingMail
 ) -> OutgoingMail:
-    """What stands for one command in the answer to several. Its own answer may have to leave apart."""
-    if not _must_leave_apart(answer, mail.sender):
+    """Give a refusal to its sender's account, so that he can answer it as he did the earlier mail."""
+    if answer.account or answer.kind != "error":
         return answer
-    fate = "Its answer comes in a mail of its own."
-    try:
-        if _may_go_to(mail.sender, answer):
-            post_to(context, mail.sender, answer)
-        else:
-            post(context, answer)
-    except OverBudgetError:
-        if answer.purpose in ("confirm", "reset") or answer.kind == "report":
-            raise
-        # The command was done for its own sake, and may have been orders.
-        fate = f"It {_outcome_of(answer)}, but there is no room for its answer. Send it alone to get one."
-    return OutgoingMail(
-        note(f'Your "{" ".join(invocation.head)}"', fate), "error" if answer.kind == "error" else "info"
-    )
-
-
-def _must_leave_apart(answer: OutgoingMail, sender: str) -> bool:
-    """Whether an answer needs a mail of its own: it is not for the sender's eyes, or needs its token."""
-    if answer.account and sender not in answer.account.confirmed_addresses:
-        return True
-    is_for_play = isinstance(answer.notice, Receipt | Report) and answer.kind != "info"
-    return is_for_play or answer.purpose == "reset"
+    known = members.at_address(context, mail.sender)
+    own = next((each for each in known if token and mail.vouched and each.id == token.account_id), None)
+    if own and token and token.board_id and token.purpose in ("orders", "account"):
+        board = context.session.get(Board, token.board_id)
+        return replace(answer, account=own, board=board, claims=TokenClaims(token.purpose, token.details))
+    return replace(answer, account=own or (known[0] if len(known) == 1 else None))
 
 
 def _send(context: Context, mail: PreparedMail, payer: Payer, room: AnswerRoom, answer: OutgoingMail) -> None:
@@ -147,14 +92,14 @@ def _send(context: Context, mail: PreparedMail, payer: Payer, room: AnswerRoom, 
     left, until = room.for_receipt if answer.kind == "receipt" else room.for_other
     if left <= 0:
         return
-    if not _may_go_to(mail.sender, answer):
+    if not may_go_to(mail.sender, answer):
         answer = _send_elsewhere(context, mail, answer)
     if left == 1:
         answer = _with_postscript(answer, _LAST_ANSWER.format(budget.wait_until(context, until)))
     try:
         post_answer(context, payer, answer, mail.message_id)
     except OverBudgetError as error:
-        post_answer(context, payer, _error(str(error)), mail.message_id)
+        post_answer(context, payer, refusal(str(error)), mail.message_id)
 
 
 def _send_elsewhere(context: Context, mail: PreparedMail, answer: OutgoingMail) -> OutgoingMail:
@@ -163,33 +108,9 @@ def _send_elsewhere(context: Context, mail: PreparedMail, answer: OutgoingMail) 
     with budget.if_room(context):
         post(context, answer, mail.message_id)
         details = "The details are private, so they went to the account's own address."
-    told = note("Answered elsewhere", f"Your mail {_outcome_of(answer)}. {details}")
+    told = note("Answered elsewhere", f"Your mail {outcome_of(answer)}. {details}")
     return OutgoingMail(told, "error" if answer.kind == "error" else "info")
-
-
-def _outcome_of(answer: OutgoingMail) -> str:
-    return "was not accepted" if answer.kind == "error" else "was carried out"
 
 
 def _with_postscript(answer: OutgoingMail, text: str) -> OutgoingMail:
     return replace(answer, postscript=f"{answer.postscript} {text}".strip())
-
-
-def _may_go_to(address: str, answer: OutgoingMail) -> bool:
-    account = answer.account
-    return account is None or answer.purpose == "confirm" or address in account.confirmed_addresses
-
-
-def _count_wrong_passwords(context: Context, mail: PreparedMail) -> None:
-    """Count the wrong passwords of a mail that gets no answer, since they are guesses all the same."""
-    for prepared in mail.commands:
-        if (
-            prepared.invocation
-            and parser.command_of(prepared.invocation).password
-            and not prepared.check.matched_hash
-        ):
-            _run(context, mail, prepared)
-
-
-def _error(text: str) -> OutgoingMail:
-    return OutgoingMail(note("That did not work", text), "error")

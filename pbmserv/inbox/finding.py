@@ -10,11 +10,15 @@ from pbmserv.commands.parser import NotACommandError
 from pbmserv.commands.prepared import Invocation
 from pbmserv.engine.notation.reading import read_orders
 from pbmserv.games import GAMES
+from pbmserv.inbox.logins import read_command
 from pbmserv.inbox.sender import Sender, SenderFacts
-from pbmserv.prose.lines import BodyLine
+from pbmserv.inbox.suspects import may_hold_password
+from pbmserv.inbox.wishes import find_wishes
+from pbmserv.prose.lines import BodyLine, typed
 
 MOST_COMMANDS = 20
 MOST_LINES_OF_MULTIPLE = 200
+_MOST_WORDS_OF_A_FAREWELL = 12
 
 _OWN_TAG = re.compile(rf"\[(?:pbmserv|(?:{'|'.join(GAMES)}) [0-9]+)\]")
 _GREETING = re.compile(r"\s*(?:hi|hello|hey|dear)(?: [\w-]+){0,2}[\s,.!]*", re.IGNORECASE)
@@ -33,26 +37,52 @@ class FoundCommands:
     body: Sequence[BodyLine] = ()
     is_multiple: bool = False
     lines_passed_over: int = 0
+    # Of a new mail that has no command.
+    subject: str = ""
 
 
-def find_commands(subject: str, lines: Sequence[BodyLine], sender: Sender) -> FoundCommands:
-    return _in_answer(lines, sender) if sender.token else _in_new_mail(subject, lines)
+def find_commands(subject: str, lines: Sequence[BodyLine], sender: Sender, has_others: bool) -> FoundCommands:
+    """`has_others` if the mail went to other people too, so that it is hardly a mistyped command."""
+    if not sender.token:
+        return _in_new_mail(subject, lines, sender, has_others)
+    found = _in_answer(lines, sender)
+    may_be_more = may_hold_password(lines) or parser.begins_like_command(parser.without_prefixes(subject))
+    if found.commands or not may_be_more or sender.known.purpose != "account":
+        return found
+    # People reuse any mail of ours to reach the address, so one that asked for nothing may have any command.
+    as_new = _in_new_mail(subject, lines, sender, has_others=False)
+    is_in_subject = as_new.body is lines and not isinstance(as_new.commands[0], str)
+    is_talk = as_new.commands == [NO_COMMAND] or _holds_more(lines, sender.known)
+    return found if is_talk and not is_in_subject else as_new
 
 
-def _in_new_mail(subject: str, lines: Sequence[BodyLine]) -> FoundCommands:
-    problems = []
-    try:
-        return _with_body(parser.parse(parser.without_prefixes(subject)), lines)
-    except NotACommandError as error:
-        # A subject such as "Re: [pbmserv] Message sent" is the server's words, not a slip.
-        if not _OWN_TAG.search(subject):
-            problems.append(error)
+def _in_new_mail(subject: str, lines: Sequence[BodyLine], sender: Sender, has_others: bool) -> FoundCommands:
+    problems, title = [], parser.without_prefixes(subject)
+    # A subject such as "Re: [pbmserv] Message sent" is the server's words, not a slip.
+    is_ours = _OWN_TAG.search(subject) is not None
     first, rest = _first_line(lines)
-    try:
-        return _with_body(parser.parse(first), rest)
-    except NotACommandError as error:
-        problems.append(error)
-    return FoundCommands([next((str(problem) for problem in problems if problem.is_close), NO_COMMAND)])
+    for line, body in ((title, lines), (first, rest)):
+        try:
+            if is_ours and body is lines and not parser.words_for_login(line)[1:]:
+                return _with_body(parser.parse(line), body, sender)
+            invocation = read_command(line, sender)
+            if not (parser.has_login(invocation) and _is_wish(line, invocation, sender)):
+                return _with_body(invocation, body, sender)
+        except NotACommandError as error:
+            if not (is_ours and body is lines):
+                problems.append(error)
+    title = "" if is_ours else title
+    slip = next((str(problem) for problem in problems if problem.is_close), None)
+    # Any word of a mistyped command may be a password, so its mail is not kept.
+    if slip and not has_others and not find_wishes([BodyLine(title), BodyLine(""), *lines]).found:
+        return FoundCommands([slip])
+    return FoundCommands([slip or NO_COMMAND], lines, subject=title)
+
+
+def _is_wish(line: str, invocation: Invocation, sender: Sender) -> bool:
+    """Whether a line such as `delete my account please` only happens to have a command's shape."""
+    is_signed = invocation.words["USER"].lower() in sender.known.password_hashes
+    return not is_signed and bool(find_wishes([BodyLine(line)]).found)
 
 
 def _in_answer(lines: Sequence[BodyLine], sender: Sender) -> FoundCommands:
@@ -61,25 +91,38 @@ def _in_answer(lines: Sequence[BodyLine], sender: Sender) -> FoundCommands:
     if not parser.begins_like_command(first):
         return FoundCommands(body=lines)
     try:
-        invocation = parser.parse(first)
+        invocation = read_command(first, sender)
     except NotACommandError:
         return FoundCommands(body=lines)
     is_meant = _is_meant(invocation, rest, sender.known)
-    return _with_body(invocation, rest) if is_meant else FoundCommands(body=lines)
+    return _with_body(invocation, rest, sender) if is_meant else FoundCommands(body=lines)
 
 
 def _is_meant(invocation: Invocation, rest: Sequence[BodyLine], known: SenderFacts) -> bool:
     command, words = parser.command_of(invocation), invocation.words
-    is_signed = bool(command.password) and words["USER"].lower() in known.password_hashes
+    is_signed = parser.has_login(invocation) and words["USER"].lower() in known.password_hashes
     is_unmistakable = is_signed or "BOARD" in words
     if known.purpose in ("press", "message") and not is_unmistakable:
         return False
     if invocation.verb == "multiple" or (is_unmistakable and command.reads_body):
         return True
-    body = [line for line in rest if not line.is_set_aside]
-    if read_orders(body, GAMES[known.game].notation, {}).holds_play:
+    if _holds_play(rest, known):
         return False
-    return is_unmistakable or len(invocation.head) > 1 or len(words) <= 1 or invocation.verb == "signup"
+    if is_unmistakable or len(invocation.head) > 1 or invocation.verb == "signup":
+        return True
+    # One word begins a sentence as well as a command: `Help desk ...`, `List of ...`.
+    is_prose = not command.reads_body and len(" ".join(typed(rest)).split()) > _MOST_WORDS_OF_A_FAREWELL
+    is_short = len(words) <= 1 or parser.lacks_login(invocation)
+    return is_short and not is_prose and (command.reads_body or not find_wishes(rest).found)
+
+
+def _holds_play(lines: Sequence[BodyLine], known: SenderFacts) -> bool:
+    body = [line for line in lines if not line.is_set_aside]
+    return read_orders(body, GAMES[known.game].notation, {}).holds_play
+
+
+def _holds_more(lines: Sequence[BodyLine], known: SenderFacts) -> bool:
+    return bool(find_wishes(lines).found) or _holds_play(lines, known)
 
 
 def _first_line(lines: Sequence[BodyLine]) -> tuple[str, Sequence[BodyLine]]:
@@ -94,18 +137,18 @@ def _has_own_words(line: BodyLine) -> bool:
     return line.is_typed and bool(line.text.strip()) and not line.text.startswith("|")
 
 
-def _with_body(invocation: Invocation, lines: Sequence[BodyLine]) -> FoundCommands:
-    return _one_a_line(lines) if invocation.verb == "multiple" else FoundCommands([invocation], lines)
+def _with_body(invocation: Invocation, lines: Sequence[BodyLine], sender: Sender) -> FoundCommands:
+    return _one_a_line(lines, sender) if invocation.verb == "multiple" else FoundCommands([invocation], lines)
 
 
-def _one_a_line(lines: Sequence[BodyLine]) -> FoundCommands:
+def _one_a_line(lines: Sequence[BodyLine], sender: Sender) -> FoundCommands:
     """Find the commands of a `multiple`. Greetings are passed over, but a near miss is answered."""
-    typed = (line.text for line in lines if _has_own_words(line) and line.text.strip().lower() != "multiple")
-    candidates = list(islice(typed, MOST_LINES_OF_MULTIPLE + 1))
+    own = (line.text for line in lines if _has_own_words(line) and line.text.strip().lower() != "multiple")
+    candidates = list(islice(own, MOST_LINES_OF_MULTIPLE + 1))
     commands: list[Invocation | str] = []
     for line in candidates:
         try:
-            commands.append(parser.parse(line))
+            commands.append(read_command(line, sender))
         except NotACommandError as error:
             if error.is_close:
                 commands.append(str(error))

@@ -14,14 +14,13 @@ from pbmserv.games import GAMES
 from pbmserv.inbox.authentication import CheckedMail
 from pbmserv.inbox.suspects import ODD_WORD_IN_LINE, PASSWORD_VERBS, any_of, unread_origins
 from pbmserv.mail.incoming.incoming_mail import IncomingMail
-from pbmserv.prose.lines import BodyLine, typed
+from pbmserv.prose.lines import BodyLine
 
 # To blank every `the` would spoil a message, and give that password away besides.
 _SHORTEST_PLAIN_PASSWORD_BLANKED = 5
 _WORDS_OF_TABLE_TALK = frozenset(
     {"secret", "attack", "peace", "truce", "alliance", "friend", "hello", "world", "armies", "player"}
 )
-_LINES_THAT_MAY_UNSUBSCRIBE = 5
 # `add`, `set` and `message` also begin ordinary sentences, so they count only before a userid.
 _UNMISTAKABLE = any_of(
     {" ".join(head) for head in heads_with_password() if len(head) > 1} | {"signup", "signoff"}
@@ -34,6 +33,7 @@ _CUTS = (
     re.compile(rf"\b({_UNMISTAKABLE}) ++{_BOARD}\S++ ++\S", re.IGNORECASE),
     re.compile(rf"^{_QUOTE_MARKS_AND_LABELS}((?:new )?password) ++\S++\s*+$", re.IGNORECASE),
 )
+_UNSUBSCRIBE = re.compile(rf"(?:re: )?unsubscribe(?:(?: |%20|\+){TOKEN_PATTERN.pattern})?\W*", re.IGNORECASE)
 _PASSWORD_TOLD = re.compile(r"\b((?:password|passwd|pwd?)(?: is | ?[:=]) *+)\S++", re.IGNORECASE)
 
 
@@ -42,22 +42,26 @@ def without_tokens(text: str) -> str:
     return TOKEN_PATTERN.sub("...", text)
 
 
+def is_unsubscribe_link(subject: str) -> bool:
+    return _UNSUBSCRIBE.fullmatch(subject) is not None
+
+
 def redact(mail: IncomingMail, checked: CheckedMail, bare: PreparedMail) -> PreparedMail:
     """Fill `bare` with the commands and the body of the mail, less every password."""
     commands = tuple(_without_passwords(command, checked.passwords) for command in checked.commands)
     redactor = Redactor(checked.userids, checked.passwords, checked.game)
     unread = unread_origins(checked.body)
     lines = tuple(redactor.line(line, line.origin in unread) for line in checked.body)
-    opening = " ".join([mail.subject, *typed(lines)[:_LINES_THAT_MAY_UNSUBSCRIBE]])
     return replace(
         bare,
         commands=commands,
         is_multiple=checked.found.is_multiple,
         lines_passed_over=checked.found.lines_passed_over,
+        subject=redactor.line(BodyLine(checked.found.subject)).text,
         lines=lines,
         unread_attachments=mail.unread_attachments,
         new_password=checked.new_password,
-        unsubscribes="unsubscribe" in opening.lower(),
+        unsubscribes=is_unsubscribe_link(mail.subject),
     )
 
 

@@ -19,10 +19,12 @@ from pbmserv.commands.request import Asker, Wish
 from pbmserv.engine.notation.reading import read_orders
 from pbmserv.engine.notation.table_talk import confirms, consents
 from pbmserv.games import GAMES, MAIN_GAME
-from pbmserv.inbox import press_answers, requests
+from pbmserv.inbox import identity, press_answers, requests
+from pbmserv.inbox.running import run_commands
 from pbmserv.inbox.stored import load_mail
 from pbmserv.notices import note
 from pbmserv.prose.document import Block, Callout, Verbatim
+from pbmserv.prose.lines import BodyLine
 from pbmserv.prose.yes_or_no import is_plain_yes, yes_or_no
 from pbmserv.store.tables import Account, Purpose, Token
 
@@ -30,7 +32,8 @@ MOST_HELD_CHARACTERS = 50_000
 _NOT_THE_SEATS = "This address is not the seat's own, so nothing was done. Answer from the seat's address."
 _NOT_VOUCHED = (
     "Your mail provider did not prove that this mail is yours (by DKIM, SPF or DMARC), so nothing "
-    'was done. Send it through your provider\'s own server, or use "GAME move BOARD USER PASS".'
+    "was done. Send it through your provider's own server. Or put a command such as "
+    '"simrisk move 12" on its first line, above your orders, and the server will ask you for a YES.'
 )
 NOTHING_ASKED = (
     "Your mail asked for nothing that the server knows, so nothing was done. Orders go in an answer to a "
@@ -61,7 +64,18 @@ def answer(context: Context, mail: PreparedMail, token: Token | None) -> Outgoin
         return _TAKE_NO_REQUESTS[token.purpose](context, mail, token, account)
     if token.purpose in ("press", "message"):
         return _words(asker, token)
-    return _requests_and_orders(asker, token)
+    return _requests_and_orders(asker)
+
+
+def to_new_mail(context: Context, mail: PreparedMail) -> OutgoingMail | None:
+    """The answer to a member's new mail that has requests in place of a command, if it is one."""
+    if mail.is_multiple or mail.commands[0].invocation or not (mail.subject or mail.lines):
+        return None
+    lines = (BodyLine(mail.subject), BodyLine(""), *mail.lines)
+    asker = identity.asker_of(context, msgspec.structs.replace(mail, lines=lines))
+    if asker is None or not (wishes := requests.wishes_of(asker)).found:
+        return None
+    return requests.carry_out(asker, wishes, lambda rest: _any_play(replace(asker, mail=rest)))
 
 
 def _match_of(context: Context, token: Token) -> Match:
@@ -70,29 +84,29 @@ def _match_of(context: Context, token: Token) -> Match:
     return match
 
 
-def _requests_and_orders(asker: Asker, token: Token) -> OutgoingMail:
+def _requests_and_orders(asker: Asker) -> OutgoingMail:
     wishes = requests.wishes_of(asker)
     if wishes.found and not asker.mail.is_replayed:
-        return requests.carry_out(asker, wishes, lambda rest: _any_play(replace(asker, mail=rest), token))
+        return requests.carry_out(asker, wishes, lambda rest: _any_play(replace(asker, mail=rest)))
     if wishes.found:
         asker = replace(asker, mail=msgspec.structs.replace(asker.mail, lines=tuple(wishes.rest)))
-    return _play(asker, token)
+    return _play(asker)
 
 
-def _any_play(asker: Asker, token: Token) -> OutgoingMail | None:
+def _any_play(asker: Asker) -> OutgoingMail | None:
     """Take the orders and table talk that a mail holds beside its requests, if it holds any."""
     lines = asker.mail.lines
     reading = asker.match.read(lines) if asker.match else read_orders(lines, GAMES[MAIN_GAME].notation, {})
-    accepts_mends = token.details.get("seen") and mending.yes_in(reading.script)
+    accepts_mends = asker.token and asker.token.details.get("seen") and mending.yes_in(reading.script)
     has_more = reading.holds_play or reading.set_aside or accepts_mends or asker.mail.unread_attachments
-    return _play(asker, token) if has_more else None
+    return _play(asker) if has_more else None
 
 
-def _play(asker: Asker, token: Token) -> OutgoingMail:
-    match = asker.match
-    if token.purpose == "watch":
+def _play(asker: Asker) -> OutgoingMail:
+    match, token = asker.match, asker.token
+    if token and token.purpose == "watch":
         return _watch(asker.context, asker.mail, token, asker.account)
-    if match and (token.purpose == "orders" or match.seat_of(asker.account)):
+    if match and token and (token.purpose == "orders" or match.seat_of(asker.account)):
         return ordering.take_orders(match, match.seat_held_by(asker.account), asker.mail, token)
     raise PlayError(NOTHING_ASKED)
 
@@ -106,12 +120,14 @@ def _question(asker: Asker, token: Token) -> OutgoingMail:
     wishes = requests.wishes_of(asker, lambda wish: not waiting or wish.keyword != waiting["keyword"])
     if is_yes:
         asker.context.session.delete(token)
+        if waiting is None:
+            return _confirmed_commands(asker, load_mail(token.details["mail"]))
         wishes = replace(wishes, found=[msgspec.convert(waiting, Wish), *wishes.found])
     if wishes.found:
         return requests.carry_out(
-            asker, wishes, lambda rest: _any_play(replace(asker, mail=rest), token), is_confirmed=is_yes
+            asker, wishes, lambda rest: _any_play(replace(asker, mail=rest)), is_confirmed=is_yes
         )
-    if answer := _any_play(asker, token):
+    if answer := _any_play(asker):
         return answer
     if yes_or_no(mail.typed_lines) != "no":
         advice = note(
@@ -120,6 +136,18 @@ def _question(asker: Asker, token: Token) -> OutgoingMail:
         return replace(asker.answer_with(advice, "error"), claims=TokenClaims("question", token.details))
     asker.context.session.delete(token)
     return asker.answer_with(note("Nothing is changed", "You said no, so all stays as it was."))
+
+
+def _confirmed_commands(asker: Asker, waiting: PreparedMail) -> OutgoingMail:
+    postscript = ""
+    try:
+        if receipt := _any_play(asker):
+            with budget.never_refused(asker.context):
+                post(asker.context, receipt)
+    except PlayError as error:
+        postscript = f"The orders beside your YES were not taken. {error}"
+    done = run_commands(asker.context, msgspec.structs.replace(waiting, is_confirmed=True))
+    return replace(done, postscript=f"{done.postscript} {postscript}".strip())
 
 
 def _words(asker: Asker, token: Token) -> OutgoingMail:

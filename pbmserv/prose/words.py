@@ -1,7 +1,7 @@
 """Small pieces of English."""
 
 from collections.abc import Iterable
-from datetime import datetime
+from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from zoneinfo import ZoneInfo
 
 
@@ -22,7 +22,19 @@ def listed(items: Iterable[str], last: str = "and") -> str:
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
+def offset_name(minutes: int) -> str:
+    """The name of a zone of which only the offset is known: `UTC+05:30`."""
+    return timezone(timedelta(minutes=minutes)).tzname(None)
+
+
+def time_zone(name: str) -> tzinfo:
+    """The zone of this name, which may be an `offset_name`."""
+    if not name.startswith(("UTC+", "UTC-")):
+        return ZoneInfo(name)
+    return datetime.strptime(name, "UTC%z").tzinfo or UTC
+
+
 def local_time(moment: datetime, zone: str) -> str:
     """A moment as players are told it: `Thu 7 Jan 2027, 18:00 CET`."""
-    local = moment.astimezone(ZoneInfo(zone))
+    local = moment.astimezone(time_zone(zone))
     return f"{local:%a} {local.day} {local:%b %Y, %H:%M %Z}"

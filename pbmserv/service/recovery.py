@@ -11,7 +11,6 @@ from sqlalchemy import delete
 from sqlalchemy.orm import Session
 
 from pbmserv.club import tokens
-from pbmserv.club.accounts import passwords
 from pbmserv.club.boards import deadlines, orders
 from pbmserv.club.boards.announcements import report_for, seat_mail
 from pbmserv.club.boards.match import Match, find_match
@@ -23,6 +22,7 @@ from pbmserv.commands.prepared import PreparedCommand, PreparedMail
 from pbmserv.engine.orders import Wait
 from pbmserv.engine.view import PlayerId
 from pbmserv.inbox import replies
+from pbmserv.inbox.running import sign_in
 from pbmserv.prose.document import Callout
 from pbmserv.service.held import contained
 from pbmserv.store.columns import to_json
@@ -101,8 +101,7 @@ def _give_move(context: Context, mail: PreparedMail, prepared: PreparedCommand) 
     invocation, check = prepared.invocation, prepared.check
     if invocation is None or invocation.verb != "move":
         raise _NoOrdersError
-    guesser = passwords.Guesser(mail.sender, mail.vouched, mail.token)
-    account = passwords.sign_in(context, invocation.words["USER"], check, guesser)
+    account = sign_in(context, mail, invocation, prepared)
     return playing.move(Call(context, mail, invocation, check, account))
 
 

@@ -90,7 +90,6 @@ def test_a_family_shares_an_address_and_each_token_finds_its_own_seat(site):
         ("signup dan it's", "no quotes or colons"),
         ("signup dan two words", "no spaces"),
         ("signup dan other games+x@example.net", "server's own address"),
-        ("signup dan", "needs PASS"),
     ],
 )
 def test_a_bad_signup_says_what_to_mend(site, subject, mend):

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from pbmserv.club import press
 from pbmserv.club.boards.match import Match
 from pbmserv.club.tokens import TOKEN_PATTERN
+from pbmserv.commands.request import Asker
 from pbmserv.inbox import dispatch, replies
 from pbmserv.store.tables import Account, Token
 from tests.commands.steps import position
@@ -201,8 +202,11 @@ def send_press_to_all(monkeypatch):
 
 
 def answer_whoever_asks(monkeypatch):
-    monkeypatch.setattr(replies, "_hold_for_owner", replies._orders)
-    monkeypatch.setattr(dispatch, "_may_go_to", lambda address, answer: True)
+    def play(context, mail, token, account):
+        return replies._play(Asker(context, mail, account, token))
+
+    monkeypatch.setattr(replies, "_hold_for_owner", play)
+    monkeypatch.setattr(dispatch, "may_go_to", lambda address, answer: True)
 
 
 def name_every_seat(monkeypatch):

@@ -51,17 +51,17 @@ def test_a_mail_with_no_command_is_told_what_to_do(site, subject):
 @pytest.mark.parametrize(
     ("typed", "advice"),
     [
-        ("simrsk move 1 ann pw", '"simrisk move BOARD USER PASS'),
+        ("simrsk move 1 ann pw", '"simrisk move BOARD [ORDERS'),
         ("risk chalenge ann bob", '"risk challenge PLAYER'),
         ("challenge junior ann bob", '"junior challenge PLAYER'),
         ("move 1 ann pw", '"simrisk move BOARD'),
-        ("sign up ann pw", '"signup USER PASS'),
-        ("risk signup ann pw", '"signup USER PASS'),
-        ("change pasword ann a b", '"change password USER OLD NEW"'),
+        ("sign up ann pw", '"signup [USERID]'),
+        ("risk signup ann pw", '"signup [USERID]'),
+        ("change pasword ann a b", '"change password NEW"'),
         ("hlep", '"help [TOPIC'),
         ("junior", '"junior help"'),
         ("simrisk move ann pw", "board's number"),
-        ("simrisk join 1 ann", "needs PASS"),
+        ("simrisk join 1 ann", '"simrisk join BOARD"'),
         ("signoff ann two words", "no spaces"),
         ("buy cheap watches", '"help" gets the list'),
         ("help " + "x" * 8000, "at most 8,000"),
@@ -151,6 +151,6 @@ def test_every_topic_and_command_has_help_that_cannot_be_read_as_orders(club):
 
 def test_help_names_every_command_and_a_games_help_is_its_rules(site):
     manual = site.mail("eve", "help")
-    assert [each.syntax for each in parser.COMMANDS if each.syntax not in manual.words] == []
+    assert [each.usage for each in parser.COMMANDS if each.usage not in manual.words] == []
     assert "Manual: Junior" in site.mail("eve", "junior help").subject
     assert '"help ratings"' in site.mail("eve", "help ratngs").words

@@ -39,11 +39,11 @@ def test_an_answer_is_known_by_the_latest_mail_of_ours_that_it_names(site, in_re
     assert site.mail("ann", "Re: turn 1", site.bot_orders("ann"), headers=headers).kind == "receipt"
 
 
-def test_an_answer_to_a_mail_without_a_token_is_not_sent_on_as_older_press(site):
+def test_an_answer_to_another_mail_is_not_sent_on_as_older_press(site):
     site.order("bob", "PRESS ann\nPeace?\nENDPRESS")
     thread = [site.latest("ann", "press")["Message-ID"], site.mail("ann", "list")["Message-ID"]]
     answer = site.mail("ann", "Re: boards", "My secret plan", headers={"References": " ".join(thread)})
-    assert site.news == [answer] and "holds no command" in answer.words
+    assert site.news == [answer] and "nothing was done" in answer.words
 
 
 def test_the_unsubscribe_link_needs_no_tag_and_no_password(site):

@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from datetime import UTC, date, datetime, time, timedelta
-from zoneinfo import ZoneInfo
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
 
 from sqlalchemy import select
 
 from pbmserv.club.context import Context, PlayError
+from pbmserv.club.zones import shown_to
+from pbmserv.prose.words import time_zone
 from pbmserv.store.tables import Absence, Account
 
 DAYS_A_YEAR = 21
@@ -20,7 +21,7 @@ def of(context: Context, account: Account) -> list[Absence]:
 
 
 def today(context: Context, account: Account) -> date:
-    return context.now.astimezone(ZoneInfo(account.zone)).date()
+    return context.now.astimezone(time_zone(shown_to(account))).date()
 
 
 def book(context: Context, account: Account, first: date, last: date) -> None:
@@ -48,7 +49,7 @@ def cancel(context: Context, account: Account, deadlines: Sequence[datetime]) ->
     """Cancel his days away, except those that have begun or that one of his `deadlines` is held past."""
     now = today(context, account)
     for absence in of(context, account):
-        _, end = _span_held(absence, ZoneInfo(account.zone))
+        _, end = _span_held(absence, time_zone(shown_to(account)))
         if any(end <= deadline for deadline in deadlines):
             continue
         if absence.first_day > now:
@@ -59,14 +60,14 @@ def cancel(context: Context, account: Account, deadlines: Sequence[datetime]) ->
 
 def spans_held(context: Context, accounts: Iterable[Account]) -> list[tuple[datetime, datetime]]:
     """The spans in which no deadline may fall, because one of these players is away."""
-    zones = {account.id: ZoneInfo(account.zone) for account in accounts}
+    zones = {account.id: time_zone(shown_to(account)) for account in accounts}
     query = select(Absence).where(
         Absence.account_id.in_(zones), Absence.last_day >= context.now.date() - 3 * _DAY
     )
     return [_span_held(absence, zones[absence.account_id]) for absence in context.session.scalars(query)]
 
 
-def _span_held(absence: Absence, zone: ZoneInfo) -> tuple[datetime, datetime]:
+def _span_held(absence: Absence, zone: tzinfo) -> tuple[datetime, datetime]:
     """The start and end of the days away, with one more day to catch up."""
     start = datetime.combine(absence.first_day, time(), zone)
     end = datetime.combine(absence.last_day + 2 * _DAY, time(), zone)

@@ -51,7 +51,7 @@ def confirm(account: Account, row: Address, keep_only: Sequence[str] | None = No
 
 def remove(account: Account, addresses: Sequence[str]) -> None:
     if any(entry(account, address) is None for address in addresses):
-        raise PlayError('One of those addresses is not yours. "set USER PASS" lists them.')
+        raise PlayError('One of those addresses is not yours. The command "set" lists them.')
     if not set(account.confirmed_addresses) - set(addresses):
         raise PlayError('That would leave you no confirmed address. Use "change address", or "signoff".')
     account.addresses = [row for row in account.addresses if row.address not in addresses]

@@ -89,9 +89,9 @@ def welcome(account: Account) -> Note:
         f"Welcome, {account.name}",
         "Your account is ready. For a game at once against two bots, send a new mail with this subject:",
         Verbatim([f"{MAIN_GAME} challenge {account.name} bot bot"]),
-        'To play friends, put their userids in place of the bots. "help" gets the manual. Times are shown '
-        "in UTC until you name your own zone:",
-        Verbatim([f"set {account.name} PASSWORD zone Europe/Paris"]),
+        "To play friends, write to them, and put this server in Cc. From here on you can just answer its "
+        'mails. The word HELP gets the manual, and "NAME Rita" or "ZONE Europe/Paris" sets your name or '
+        "time zone.",
     )
 
 

@@ -110,7 +110,9 @@ def sign_in(context: Context, name: str, check: PasswordCheck, guesser: Guesser)
         if account and not check.objection:
             allowances.spend(context.session, [_guess_cap(context, account, guesser)], context.now)
         raise PlayError(
-            check.objection or 'The userid or the password is wrong. For a new password, mail "forgot USER".'
+            check.objection
+            or "The userid or the password is wrong. From your own address you can leave out both. For a new "
+            'password, mail "forgot USER".'
         )
     if account.status == "banned":
         raise PlayError("This account is banned. Only a site admin can lift that.")

@@ -11,6 +11,7 @@ from pbmserv.club.boards import log, plans
 from pbmserv.club.boards.match import Match
 from pbmserv.club.post import OutgoingMail, post
 from pbmserv.club.tokens import TokenClaims
+from pbmserv.club.zones import shown_to
 from pbmserv.engine.script import Refused
 from pbmserv.engine.view import PlayerId, Standing, View
 from pbmserv.notices import Kind, Note, Notice, Report, note
@@ -120,7 +121,11 @@ def notify(
 def deadline_sentence(match: Match, recipient: Account) -> list[str]:
     """A sentence that tells the deadline, in a list that is empty where none is running."""
     due = match.due_at
-    return [f"The deadline for turn {match.board.turn} is {local_time(due, recipient.zone)}."] if due else []
+    return (
+        [f"The deadline for turn {match.board.turn} is {local_time(due, shown_to(recipient, match.board))}."]
+        if due
+        else []
+    )
 
 
 def _wants_report(match: Match, seat: Seat) -> bool:

@@ -9,6 +9,7 @@ from pbmserv.club.boards import attendance, deadlines, departures, seating, turn
 from pbmserv.club.boards.announcements import report_for, seat_mail
 from pbmserv.club.boards.match import Match
 from pbmserv.club.post import post
+from pbmserv.club.zones import shown_to
 from pbmserv.notices import note
 from pbmserv.prose.document import Paragraph
 from pbmserv.prose.words import local_time
@@ -70,6 +71,6 @@ def _begin_grace(match: Match) -> None:
         return
     board.in_grace, board.remind_at = True, None
     for seat in deadlines.silent_seats(match):
-        end = local_time(deadlines.closing_time(match), seat.account.zone if seat.account else "UTC")
+        end = local_time(deadlines.closing_time(match), shown_to(seat.account, board))
         text = f"The deadline for turn {board.turn} has passed with no orders from you. Answer by {end}."
         post(match.context, seat_mail(match, seat, note("Your orders are late", text), "notice"))

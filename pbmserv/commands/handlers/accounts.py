@@ -2,23 +2,24 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
-from pbmserv.club.accounts import addresses, members
+from pbmserv.club.accounts import addresses, members, userids
 from pbmserv.club.boards import seating
 from pbmserv.club.context import PlayError
 from pbmserv.club.post import OutgoingMail, post_to
 from pbmserv.commands.call import Call
 from pbmserv.commands.declaration import command
 from pbmserv.mail.addresses import canonical_mailbox, read_address
-from pbmserv.notices import note
+from pbmserv.notices import Note, note
 from pbmserv.prose.words import listed
 from pbmserv.store.tables import Account
 
 
 @command(
-    "signup USER PASS [ADDRESS...]",
+    "signup [USER] [PASS] [ADDRESS...]",
     "Make an account, at the address that you write from unless you name others. Each address is confirmed "
-    "by answering one mail, within a week. A family may share an address.",
+    "by answering one mail, within a week. A family may share an address. Only scripts need a password.",
     "accounts",
     new_password="PASS",
 )
@@ -26,9 +27,22 @@ def signup(call: Call) -> OutgoingMail:
     if call.context.settings.signup == "closed":
         raise PlayError("This server takes no new players at present. Ask its organiser.")
     wanted = _addresses(call) or [call.mail.sender]
-    account = members.create(call.context, call["USER"], call.check.new_hash, call.mail.sender)
-    asking = _ask_to_confirm(call, account, wanted)
-    return asking or OutgoingMail(members.welcome(account), account=account)
+    if not call["USER"] and call.senders:
+        raise PlayError(
+            f"You have an account already, as {call.senders[0].name}. For another, name its userid."
+        )
+    name = call["USER"] or userids.free_for(call.context, call.mail.sender_name, call.mail.sender)
+    account = members.create(call.context, name, call.check.new_hash, call.mail.sender)
+    members.note_offset(account, call.mail.utc_offset)
+    answer = _ask_to_confirm(call, account, wanted) or OutgoingMail(members.welcome(account), account=account)
+    if not call["PASS"]:
+        return answer
+    assert isinstance(answer.notice, Note)
+    taken = (
+        f"Your userid is {account.name}, and the word after it was taken as your password. You will hardly "
+        'need it, but "change password" sets another.'
+    )
+    return replace(answer, notice=note(answer.notice.subject, *answer.notice.blocks, taken))
 
 
 @command(
@@ -36,12 +50,13 @@ def signup(call: Call) -> OutgoingMail:
     "Add addresses. Reports go to all of them.",
     "accounts",
     allows_unconfirmed=True,
+    asks_first=True,
 )
 def add(call: Call) -> OutgoingMail:
     return _ask_to_confirm(call, call.account, _addresses(call)) or _addresses_now(call)
 
 
-@command("delete USER PASS ADDRESS...", "Drop addresses.", "accounts")
+@command("delete USER PASS ADDRESS...", "Drop some of your addresses.", "accounts", asks_first=True)
 def delete(call: Call) -> OutgoingMail:
     addresses.remove(call.account, _addresses(call))
     return _addresses_now(call)
@@ -52,13 +67,20 @@ def delete(call: Call) -> OutgoingMail:
     "Replace your addresses. The old ones stay until a new one is confirmed.",
     "accounts",
     allows_unconfirmed=True,
+    asks_first=True,
 )
 def change_address(call: Call) -> OutgoingMail:
     wanted = _addresses(call)
     return _ask_to_confirm(call, call.account, wanted, keep_only=wanted) or _addresses_now(call)
 
 
-@command("change password USER OLD NEW", "Change your password.", "accounts", new_password="NEW")
+@command(
+    "change password USER OLD NEW",
+    "Set or change your password.",
+    "accounts",
+    new_password="NEW",
+    asks_first=True,
+)
 def change_password(call: Call) -> OutgoingMail:
     members.set_password(call.context, call.account, call.check.new_hash)
     return call.answer("Password changed", f"The account {call.account.name} has its new password.")
@@ -85,6 +107,7 @@ def forgot(call: Call) -> OutgoingMail:
     "Close your account: you resign every game, and your addresses are forgotten. The userid stays taken.",
     "accounts",
     allows_unconfirmed=True,
+    asks_first=True,
 )
 def signoff(call: Call) -> OutgoingMail:
     seating.leave_all(call.context, call.account)
@@ -99,7 +122,7 @@ def _addresses(call: Call) -> list[str]:
     found = [read_address(word) for word in words]
     if None in found or (call["ADDRESS"] and not found):
         raise PlayError(
-            "What follows the password must be mail addresses, such as ann@example.org. "
+            "That command ends with mail addresses, such as ann@example.org. "
             "A userid or password has no spaces."
         )
     wanted = list(dict.fromkeys(address for address in found if address))

@@ -7,6 +7,7 @@ from pbmserv.club.boards import careers
 from pbmserv.club.boards.match import Match
 from pbmserv.club.context import PlayError
 from pbmserv.club.post import OutgoingMail
+from pbmserv.club.zones import shown_to
 from pbmserv.commands.call import Call
 from pbmserv.commands.declaration import command
 from pbmserv.engine.game import AnyGame
@@ -83,12 +84,12 @@ def boards_table(call: Call, player: Account | None, which: str, game: AnyGame |
     if player:
         query = query.join(Seat).where(Seat.account_id == player.id)
     boards = call.context.session.scalars(query.order_by(Board.id.desc()).limit(MOST_ROWS)).all()
-    zone = call.senders[0].zone if call.senders else "UTC"
+    reader = next(iter(call.senders), None)
     items = []
     for match in (Match(call.context, board) for board in boards):
         is_wanted = which != "next" or player is None or _waits_for(match, player)
         if is_wanted and _may_list(call, match, player):
-            items.append(Item(_describe(match, zone)))
+            items.append(Item(_describe(match, shown_to(reader, match.board))))
     if len(boards) == MOST_ROWS:
         items.append(Item(f"Only the newest {MOST_ROWS} are listed."))
     return Bullets(items) if items else Paragraph("No boards.")

@@ -12,6 +12,7 @@ from pbmserv.club.context import PlayError
 from pbmserv.club.master import powers
 from pbmserv.club.master.authority import Master
 from pbmserv.club.master.status import status
+from pbmserv.club.zones import shown_to
 from pbmserv.commands.declaration import Choice
 from pbmserv.engine.maps import load_map
 from pbmserv.engine.notation.cleaning import letters_of
@@ -36,7 +37,7 @@ def _deadline(master: Master, text: str) -> str:
         overdue = max(timedelta(), -deadlines.time_left(match))
         extension = timedelta(seconds=read_duration(text.removeprefix("+"), "h"))
         return powers.move_deadline(master, overdue + extension)
-    zone = master.account.zone if match.settings.zone == "UTC" else match.settings.zone
+    zone = shown_to(master.account) if match.settings.zone == "UTC" else match.settings.zone
     wanted = calendar.read_moment(text, zone) - match.context.now
     if match.board.status == "paused":
         raise PlayError('A paused board has no date for its deadline. "resume" it first, or add a time.')

@@ -16,7 +16,7 @@ from pbmserv.store.tables import Address
 
 
 def _set_zone(call: Call, value: str) -> None:
-    call.account.zone = zones.read_zone(value)
+    call.account.zone, call.account.has_chosen_zone = zones.read_zone(value), True
 
 
 def _set_format(call: Call, value: str) -> None:
@@ -59,6 +59,7 @@ PREFERENCES = {
         _set_reports,
     ),
 }
+_NO_ZONE = "none chosen, so that of the board, or else of your own mails"
 _WHICH_REPORTS = dict.fromkeys(("own", "my turn", "my turns", "mine only", "only mine"), "mine")
 _SYNONYMS = {
     "report": "reports",
@@ -69,15 +70,19 @@ _SYNONYMS = {
 }
 
 
+def preference_named(name: str) -> Choice[Call, None] | None:
+    return PREFERENCES.get(_SYNONYMS.get(name, name))
+
+
 @command("set USER PASS [PREFERENCE...]", "Change a preference or, with none, see them all.", "accounts")
 def set_preference(call: Call) -> OutgoingMail:
     name, _, value = call["PREFERENCE"].lower().replace("=", " ").replace(":", " ").strip().partition(" ")
     if not name:
         return call.answer("Your preferences", _preferences_now(call))
-    preference = PREFERENCES.get(_SYNONYMS.get(name, name))
+    preference = preference_named(name)
     if preference is None:
         choices = listed((f'"{each.syntax}"' for each in PREFERENCES.values()), "or")
-        raise PlayError(f"After the password, write {choices}.")
+        raise PlayError(f'After "set", write {choices}.')
     try:
         preference.run(call, value.strip() or "on")
     except ValueError as error:
@@ -102,7 +107,7 @@ def _preferences_now(call: Call) -> Bullets:
     ]
     lines = [
         f"Addresses: {listed(map(_address_in_words, account.addresses))}",
-        f"Time zone: {account.zone}",
+        f"Time zone: {account.zone if account.has_chosen_zone else _NO_ZONE}",
         f"Format: {'text' if account.text_only else 'html'}",
         f"Broadcasts: {'on' if account.hears_broadcasts else 'off'}",
         f"Reports: {'mine' if account.own_turns_only else 'all'}",

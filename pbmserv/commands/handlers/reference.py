@@ -16,8 +16,10 @@ from pbmserv.prose.words import listed
 
 INTRODUCTION = (
     "A command is the subject of a mail or, failing that, the first line of its body. Letter case matters "
-    f"only in passwords. GAME is {listed(GAMES, 'or')}; USER and PASS are your userid and password; "
-    "[brackets] mark what may be left out."
+    f"only in passwords. GAME is {listed(GAMES, 'or')}; [brackets] mark what may be left out. The server "
+    "knows you by your address, and asks for a YES where it cannot be sure. A script instead puts a userid "
+    'and its password right after the BOARD, or else after the name of the command. In "showas" they go '
+    "before the BOARD."
 )
 
 
@@ -34,12 +36,12 @@ def _table(kind: str, entries: Iterable[tuple[str, str]]) -> Table:
 
 
 def commands_table(commands: Sequence[Command]) -> Table:
-    return _table("Command", ((each.syntax, each.does) for each in commands))
+    return _table("Command", ((each.usage, each.does) for each in commands))
 
 
 def every_syntax() -> Verbatim:
     """Every command's syntax line, by topic, which is the order in which a newcomer needs them."""
-    return Verbatim([each.syntax for topic in get_args(Topic) for each in DECLARED if each.topic == topic])
+    return Verbatim([each.usage for topic in get_args(Topic) for each in DECLARED if each.topic == topic])
 
 
 def _options(kind: str, options: Sequence[Option]) -> Table:
