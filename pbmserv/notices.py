@@ -98,13 +98,20 @@ class Preview(Struct, frozen=True, tag="Preview"):
     refused: tuple[Refused, ...] = ()
 
 
+class SignIn(Struct, frozen=True, tag="SignIn"):
+    """A link that signs a player in to the web page. Its token is made only as the mail leaves."""
+
+    account_id: int
+    name: str
+
+
 class Bundle(Struct, frozen=True, tag="Bundle"):
     """The answers to several commands of one mail."""
 
     parts: tuple["Notice", ...]
 
 
-Notice = Note | Manual | Report | Receipt | Preview | Bundle
+Notice = Note | Manual | Report | Receipt | Preview | SignIn | Bundle
 
 
 class OutboxPayload(Struct, frozen=True, omit_defaults=True, kw_only=True):

@@ -3,6 +3,7 @@
 import email
 import email.policy
 import itertools
+import re
 from datetime import UTC, datetime, timedelta
 from email.message import EmailMessage
 from email.utils import format_datetime
@@ -26,6 +27,7 @@ from pbmserv.store.columns import to_json
 
 ADDRESS = "games@example.net"
 START = datetime(2027, 1, 4, 9, 0, tzinfo=UTC)
+_ADDRESS_ALONE = re.compile(r"https?://\S+")
 _numbers = itertools.count(1)
 
 
@@ -85,8 +87,10 @@ class Sent:
 
 def check_rules_for_all_mail(mail):
     assert len(mail.raw) <= 150 * 1024 or list(mail.message.iter_attachments())
-    assert max(map(len, mail.text.splitlines())) <= 72, mail
-    assert not TOKEN_PATTERN.search(mail.text + (mail.html or "")), mail
+    assert all(len(line) <= 72 or _ADDRESS_ALONE.fullmatch(line) for line in mail.text.splitlines()), mail
+    words = mail.text + (mail.html or "")
+    is_link = mail.subject.endswith("Your sign-in link")
+    assert not TOKEN_PATTERN.search(words.replace("/signin/pb", "") if is_link else words), mail
     assert "-s3cret" not in mail.subject + mail.text + (mail.html or ""), mail
     game = GAMES.get(mail.subject[1:].split()[0], GAMES["simrisk"])
     reading = read_orders(lines_of(mail.text), game.notation, {})

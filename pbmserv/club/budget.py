@@ -20,6 +20,8 @@ from pbmserv.store.tables import Account
 TO_AN_OUTSIDER_A_WEEK = 2
 # Mails that ask their recipient to agree to something, by their token's purpose: how many in an hour.
 _QUESTIONS_AN_HOUR = {"confirm": 6, "adopt": 5, "reset": 3}
+# Sign-in links that visitors to the page may have mailed to one player, until he uses one.
+_UNUSED_LINKS_AN_HOUR = 3
 # A club that allows few answers can still start a game, and talk a little.
 _LEAST_TO_OTHERS_AN_HOUR = 12
 
@@ -116,6 +118,16 @@ def charge_recipient(context: Context, address: str, account: Account | None, pu
     allowances.spend(context.session, caps, context.now)
 
 
+def take_link(context: Context, account: Account) -> bool:
+    """Count a sign-in link that a visitor asked for, if there is room. If not, a good one has been sent."""
+    return allowances.take(context.session, _link_caps(context, account), context.now)
+
+
+def forgive_links(context: Context, account: Account) -> None:
+    """A player has used a link, so it was he who wanted them."""
+    allowances.clear(context.session, _link_caps(context, account))
+
+
 def wait_until(context: Context, moment: datetime) -> str:
     """The time until then in words, rounded up so that nobody comes back too early."""
     seconds = (moment - context.now).total_seconds()
@@ -153,6 +165,11 @@ def _further_caps(settings: Settings, payer: Payer) -> list[Cap]:
     # A forger can claim to be every member in turn, so all claims together get no more than one of them.
     shared = [] if payer.account else [Cap("further claimed", max(hour, quota // 5), DAY)]
     return _hour_and_day(name, hour, day) + shared
+
+
+def _link_caps(context: Context, account: Account) -> list[Cap]:
+    most = _scaled(context.settings.limits, _UNUSED_LINKS_AN_HOUR)
+    return _hour_and_day(f"links {account.id}", most, 2 * most)
 
 
 def _has_written(context: Context, address: str) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from pbmserv.club import kept_press
 from pbmserv.club.boards.match import Match
 from pbmserv.club.context import Context, PlayError
 from pbmserv.club.post import OutgoingMail, post
@@ -54,6 +55,8 @@ def send_press(match: Match, author: Seat, names: Sequence[str], text: str) -> s
     if to_table and master and not any(seat.account is master for seat in match.people):
         copy = note(notice.subject, *notice.blocks[:-1])
         post(match.context, OutgoingMail(copy, "press", master, match.board))
+    to = [WHOLE_TABLE] if to_table else list(map(match.name_of, recipients))
+    kept_press.keep(match, name, to, text, (seat.account for seat in (author, *recipients)))
     return f"Your press went to {audience}."
 
 

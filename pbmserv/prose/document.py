@@ -61,11 +61,18 @@ class Picture(Struct, frozen=True, tag="Picture"):
     png: bytes
 
 
+class Link(Struct, frozen=True, tag="Link"):
+    """A page of the club's own: a button in HTML, and in text an address that is never wrapped."""
+
+    label: str
+    url: str
+
+
 class SmallPrint(Struct, frozen=True, tag="SmallPrint"):
     text: str
 
 
-Block = Heading | Paragraph | Callout | Bullets | Verbatim | Table | Picture | SmallPrint
+Block = Heading | Paragraph | Callout | Bullets | Verbatim | Table | Picture | Link | SmallPrint
 
 
 class Document(Struct, frozen=True):

@@ -5,7 +5,6 @@ Whatever repeats is bare, because the map leaves little of a report's budget. Th
 lines, which travels unencoded.
 """
 
-import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from html import escape
@@ -21,6 +20,7 @@ from pbmserv.prose.document import (
     Callout,
     Document,
     Heading,
+    Link,
     Paragraph,
     Picture,
     SmallPrint,
@@ -76,11 +76,14 @@ _PICTURE = (
     '<tr><td style="padding:0;background:#14283d;color:#fff">'
     '<img src="cid:{}" alt="{}" width={} style="display:block;width:100%"></td></tr>'
 )
+_LINK = (
+    '<p><a href="{}" style="display:inline-block;padding:10px 18px;border-radius:8px;background:#ffd83d;'
+    'color:#1b2735!important;font-weight:600;text-decoration:none">{}</a></p>'
+)
 _SMALL_PRINT = '<p class=s style="font-size:13px;color:#566678">{}</p>'
 # Outside a Verbatim the style sheet shrinks it from sight, but it is still quoted.
 _BAR = f"<tt>{BAR}</tt>"
 _DOT = "<b>•</b> "
-_URL = re.compile(r"https?://[^\s\"]*[\w/]")
 
 
 def as_html(document: Document, notation: Notation[Any]) -> str:
@@ -130,8 +133,9 @@ def _block(block: Block, notation: Notation[Any]) -> str:
         case Picture():
             return _PICTURE.format(escape(block.name), escape(block.alt), _WIDTH)
         case SmallPrint():
-            # Only here are links made: other blocks may repeat an address that a stranger typed.
-            return _SMALL_PRINT.format(_URL.sub(r'<a href="\g<0>">\g<0></a>', _prose(block.text, notation)))
+            return _SMALL_PRINT.format(_prose(block.text, notation))
+        case Link():
+            return _LINK.format(escape(block.url), _prose(block.label, notation))
 
 
 @lru_cache(2048)

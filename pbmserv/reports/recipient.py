@@ -12,3 +12,5 @@ class Recipient:
     # None where he takes no pictures.
     draw: Callable[[View, Names], bytes] | None = None
     web_url: str = ""
+    # Makes the token of a new sign-in link, for the account with this id.
+    new_link: Callable[[int], str] | None = None

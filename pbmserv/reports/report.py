@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from pbmserv.notices import Report
-from pbmserv.prose.document import Block, Callout, Document, Paragraph, Picture, SmallPrint, Verbatim
+from pbmserv.prose.document import Block, Callout, Document, Link, Paragraph, Picture, SmallPrint, Verbatim
 from pbmserv.prose.words import counted, listed, local_time
 from pbmserv.reports.board_mail import BoardMail, terms_of
 from pbmserv.reports.order_lists import refusals, waiting_plans
@@ -29,6 +29,7 @@ class ReportMail(BoardMail):
         return f"Turn {self._turn}: {notice.headline or headline}", self._document(
             *(block for block in notice.preface if isinstance(block, Callout)),
             *([Callout(lead)] if lead else []),
+            *self._link(),
             *(block for block in notice.preface if not isinstance(block, Callout)),
             *([] if notice.hypothetical else self._table_news()),
             *(self._plan_given(notice) if notice.plan_refused is not None else []),
@@ -67,6 +68,14 @@ class ReportMail(BoardMail):
             return "you are out", f"You are out of the game, but {later}. {state}"
         return "nothing to do", f"You have nothing to do now. {state}"
 
+    def _link(self) -> Iterator[Block]:
+        """The board's page. It holds no secret, since a report may be forwarded."""
+        view, url = self._view, f"{self._recipient.web_url}/boards/{self._facts.number}"
+        if self._recipient.web_url:
+            is_awaited = view.seat in view.progress.waiting and self._facts.status != "over"
+            label = "Or play on the web" if is_awaited else "See it on the web"
+            yield Link(label, f"{url}?seat={view.seat}" if view.seat else url)
+
     def _table_news(self) -> Iterator[Block]:
         facts = self._facts
         if self._turn == 1 and facts.status != "over" and self._view.seat:
@@ -104,8 +113,6 @@ class ReportMail(BoardMail):
                 yield SmallPrint(f"{_SECOND_MAIL} {_AHEAD * bool(self._game.turns_ahead)}".strip())
             else:
                 yield SmallPrint(_MORE_REPORTS if notice.own_turns_only else _FEWER_REPORTS)
-        if self._recipient.web_url and not facts.private:
-            yield SmallPrint(f"On the web: {self._recipient.web_url}/boards/{facts.number}")
         if facts.seed:
             command = f"{facts.game} history {facts.number}"
             yield SmallPrint(f'Fair play: "{command}" gets the record, which replays from this seed:')

@@ -12,6 +12,7 @@ from pbmserv.prose.document import (
     Callout,
     Document,
     Heading,
+    Link,
     Paragraph,
     SmallPrint,
     Table,
@@ -41,6 +42,9 @@ def _pieces(block: Block, notation: Notation[Any]) -> Iterator[str]:
             yield from (_prose(item.text, notation, "* ") for item in block.items)
         case Table():
             yield from (_prose(row.sentence, notation, "* ") for row in block.rows)
+        case Link():
+            yield _prose(f"{block.label}:", notation)
+            yield block.url if is_inert(block.url, notation) else BAR + block.url
         case Verbatim():
             yield from map(_barred, block.lines)
 

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from pbmserv.notices import Bundle, Manual, Note, Notice, Preview, Receipt, Report
-from pbmserv.prose.document import Block, Document, Heading
+from pbmserv.notices import Bundle, Manual, Note, Notice, Preview, Receipt, Report, SignIn
+from pbmserv.prose.document import Block, Document, Heading, Link, Paragraph, SmallPrint
 from pbmserv.reports.board_mail import BoardMail
 from pbmserv.reports.receipt import ReceiptMail
 from pbmserv.reports.recipient import Recipient
@@ -25,12 +25,28 @@ def write(notice: Notice, recipient: Recipient) -> tuple[str, Document]:
             return ReceiptMail(notice, recipient).receipt(notice)
         case Preview():
             return BoardMail(notice, recipient).preview(notice)
+        case SignIn():
+            return "Your sign-in link", Document("Your sign-in link", _sign_in(notice, recipient))
         case Bundle():
             blocks: list[Block] = []
             for number, part in enumerate(notice.parts, 1):
                 _, document = write(part, replace(recipient, draw=None))
                 blocks += [Heading(f"{number}) {document.title}"), *document.blocks]
             return "Your answers", Document("Your answers", blocks)
+
+
+def _sign_in(notice: SignIn, recipient: Recipient) -> list[Block]:
+    assert recipient.new_link is not None, "only a mail that leaves holds a link"
+    return [
+        Link(
+            f"Sign in as {notice.name}", f"{recipient.web_url}/signin/{recipient.new_link(notice.account_id)}"
+        ),
+        Paragraph(
+            "Open it on the device that you play on, which then stays signed in for months. The link works "
+            "once, within a day. Do not forward this mail: whoever has it can play for you."
+        ),
+        SmallPrint("If you did not ask for it, do nothing. Whoever did has learnt nothing about you."),
+    ]
 
 
 def attachments(notice: Notice) -> dict[str, bytes]:

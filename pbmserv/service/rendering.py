@@ -3,10 +3,12 @@
 import logging
 from collections.abc import Callable
 from datetime import timedelta
+from functools import partial
 from urllib.parse import quote
 
 import msgspec
 
+from pbmserv.club.accounts import signin
 from pbmserv.engine.view import Names, View
 from pbmserv.games import GAMES, MAIN_GAME
 from pbmserv.mail.outgoing.compose import Draft, compose
@@ -31,7 +33,7 @@ _decode = msgspec.json.Decoder(OutboxPayload).decode
 
 class Renderer:
     def __init__(self, server: Server) -> None:
-        self._settings = server.settings
+        self._server, self._settings = server, server.settings
         self._pictures = Pictures(server.home / "pictures")
 
     def raw(self, mail: OutboxMail) -> bytes:
@@ -48,7 +50,8 @@ class Renderer:
     def draft(self, mail: OutboxMail, text_only: bool = False) -> Draft:
         payload, address = _decode(mail.dispatch), self._settings.address
         text_only = text_only or payload.text_only
-        recipient = Recipient(payload.zone, None if text_only else self._drawer(mail), self._settings.web_url)
+        draw = None if text_only else self._drawer(mail)
+        recipient = Recipient(payload.zone, draw, self._settings.web_url, partial(self._new_link, mail))
         subject, document = write(payload.notice, recipient)
         if payload.postscript:
             document = Document(document.title, [*document.blocks, SmallPrint(payload.postscript)])
@@ -71,6 +74,9 @@ class Renderer:
             references=tuple(filter(None, (payload.thread, payload.in_reply_to))),
             headers=_headers(mail, payload, reply_to, address),
         )
+
+    def _new_link(self, mail: OutboxMail, account_id: int) -> str:
+        return self._server.transact(lambda context: signin.new_link(context, account_id, mail.board_id))
 
     def _drawer(self, mail: OutboxMail) -> Callable[[View, Names], bytes]:
         return lambda view, names: self._pictures.of(

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from functools import partial
 
 from pbmserv.club import tokens
-from pbmserv.club.accounts import members
+from pbmserv.club.accounts import members, signin
 from pbmserv.club.boards import clock
 from pbmserv.club.boards.announcements import announce
 from pbmserv.club.boards.match import Match, find_match
@@ -95,5 +95,6 @@ def _tidy(settled: datetime, context: Context) -> None:
     with contained(context, "dropping what has expired"):
         members.drop_unconfirmed(context)
         tokens.drop_expired(context)
+        signin.drop_expired(context)
     allowances.drop_old(context.session, context.now)
     outbox.drop_old(context)

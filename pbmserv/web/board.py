@@ -1,86 +1,60 @@
-"""A board's page, and the frame that shows each of its turns."""
+"""A board's page: its replay and, for whoever holds a seat there, his own cards, orders and press."""
 
-from typing import NamedTuple
+from typing import Any
 
 import msgspec
-from markupsafe import Markup
+from starlette.exceptions import HTTPException
+from starlette.responses import Response
 
-from pbmserv.club.boards import log
 from pbmserv.club.boards.match import Match
 from pbmserv.drawing import svg
 from pbmserv.drawing.atlas import load_atlas
 from pbmserv.engine.maps import load_map
-from pbmserv.engine.view import View
-from pbmserv.prose.document import Paragraph
-from pbmserv.prose.words import listed
 from pbmserv.reports.board_mail import terms_of
-from pbmserv.reports.position import Position
+from pbmserv.store.tables import Seat
 from pbmserv.web.pages import render
-
-_DEALT = Paragraph("The territories have been dealt, and nothing has happened yet.")
-
-
-class Frame(NamedTuple):
-    caption: str
-    map: Markup
-    standings: Markup
-    story: Markup
+from pbmserv.web.replay import Replay
+from pbmserv.web.seat import seat_data
+from pbmserv.web.visits import Visit, number_in, query_number
 
 
 class BoardPage:
-    """A board's page. Frame N shows the start of turn N and tells of the turn before; the last is now."""
+    def __init__(self, match: Match, seat: Seat | None = None) -> None:
+        self._match, self.seat = match, seat
+        self._replay = Replay(match, seat)
+        self._facts, self._present = self._replay.facts, self._replay.present
 
-    def __init__(self, match: Match) -> None:
-        self._match = match
-        self._facts = match.facts()
-        self._present = match.view(None)
-        # The position in which the rules ended a game comes after its last turn.
-        self.last = match.board.turn + (self._present.progress.winners is not None)
-
-    def frame(self, number: int) -> str:
-        return render("frame.html", frame=self._frame(number))
-
-    def served(self, number: int) -> str:
-        """The page on the server, which fetches other frames as they are wanted."""
-        return self._render(number, root="../", frames={}, composer=self._composer())
+    def served(self, visit: Visit, step: int | None) -> Response:
+        """The page on the server, at this step or the latest. It fetches others as they are wanted."""
+        match, seat, last = self._match, self.seat, self._replay.last
+        if step is not None and not 0 < step <= last:
+            raise HTTPException(404)
+        return visit.page(
+            "board.html",
+            **self._values(last if step is None else step),
+            frames={},
+            composer=self._composer(),
+            own=seat_data(visit, match, seat) if seat else None,
+        )
 
     def standalone(self) -> str:
-        frames = {number: self._frame(number) for number in range(1, self.last + 1)}
-        return self._render(1, root=None, frames=frames, composer=None)
+        frames = {step: self._replay.frame(step) for step in range(1, self._replay.last + 1)}
+        return render("board.html", **self._values(1), root=None, frames=frames, composer=None, own=None)
 
-    def _render(self, number: int, **context: object) -> str:
+    def _values(self, step: int) -> dict[str, Any]:
         view = self._present
-        return render(
-            "board.html",
-            game=self._match.game,
-            facts=self._facts,
-            waiting=listed(self._facts.names[colour] for colour in self._facts.waiting),
-            hides_names=self._match.hides_names,
-            terms=terms_of(self._facts, view),
-            scenery=svg.scenery(view.map, view.shows_seas),
-            frame=self._frame(number),
-            number=number,
-            last=self.last,
-            **context,
-        )
-
-    def _frame(self, number: int) -> Frame:
-        view, facts = self._view(number), self._facts
-        story = self._match.game.narrator.story(view, facts.names) or [_DEALT]
-        return Frame(
-            "The end" if number == self.last and facts.status == "over" else f"Turn {number}",
-            svg.draw(view, facts.names),
-            Markup(render("section.html", id="standings", document=Position(view, facts).standings())),
-            Markup(render("section.html", id="story", document=story)),
-        )
-
-    def _view(self, number: int) -> View:
-        match = self._match
-        stored = (
-            None if number == self.last else log.starting_position(match.context.session, match.board, number)
-        )
-        view: View = match.rules.view(match.load(stored), None) if stored else self._present
-        return view
+        return {
+            "game": self._match.game,
+            "facts": self._facts,
+            "view": view,
+            "seat": self.seat,
+            "hides_names": self._match.hides_names,
+            "terms": terms_of(self._facts, view),
+            "scenery": svg.scenery(view.map, view.shows_seas),
+            "frame": self._replay.frame(step),
+            "number": step,
+            "last": self._replay.last,
+        }
 
     def _composer(self) -> dict[str, object] | None:
         """All that static/composer.js needs, for the seats whose turn it is."""
@@ -111,13 +85,13 @@ class BoardPage:
         return f"{facts.game} move {facts.number} {user} PASSWORD #{self._match.board.turn}"
 
 
-def board_page(match: Match, turn: int | None = None) -> str | None:
-    """A board's page, opened at this turn or the latest. None if the board has had no such turn."""
+def board_page(visit: Visit) -> Response:
+    match = visit.find()
+    if match is None:
+        # It may be private, and the link in its reports must lead somewhere.
+        return visit.page("absent.html", 404, board=number_in(visit.request.path_params["board"]))
     if match.board.state is None:
         seated = [match.name_of(seat) for seat in match.board.seats]
         free = match.board.seats_wanted - len(seated)
-        return render(
-            "table.html", root="../", game=match.game, facts=match.facts(), seated=seated, free=free
-        )
-    page = BoardPage(match)
-    return page.served(turn or page.last) if (turn or 0) <= page.last else None
+        return visit.page("table.html", game=match.game, facts=match.facts(), seated=seated, free=free)
+    return BoardPage(match, visit.seat(match)).served(visit, query_number(visit.request, "turn"))

@@ -1,36 +1,92 @@
-"""The front page: the public boards, the standings and the rules."""
+"""The front page: a player's own boards, the public ones, the standings and the rules."""
 
-from sqlalchemy import select
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
+
+from sqlalchemy import Select, select
 from sqlalchemy.orm import selectinload
+from starlette.exceptions import HTTPException
+from starlette.responses import Response
 
 from pbmserv.club.boards import careers
 from pbmserv.club.boards.match import Match
-from pbmserv.club.context import Context
 from pbmserv.games import GAMES
-from pbmserv.store.tables import Board
-from pbmserv.web.pages import render
+from pbmserv.notices import BoardFacts
+from pbmserv.store.tables import Board, Seat
 from pbmserv.web.rulebook import rule_pages
+from pbmserv.web.visits import Visit, query_number
 
 BOARDS_A_PAGE = 24
+# Of open tables, and of finished boards, until their own list is asked for.
+BOARDS_AT_A_GLANCE = 6
 MOST_STANDINGS = 50
+# Each list is paged by itself, so that none pushes another off the page.
+_LISTS = {"running": ("active", "paused"), "open": ("open",), "finished": ("over",)}
+_NEVER = datetime.max.replace(tzinfo=UTC)
 
 
-def front_page(context: Context, before: int | None) -> str:
-    """The front page, with the boards below the number `before`, so an old page costs no more."""
-    query = select(Board).where(~Board.private).order_by(Board.id.desc()).options(selectinload(Board.seats))
-    if before:
-        query = query.where(Board.id < before)
-    boards = context.session.scalars(query.limit(BOARDS_A_PAGE + 1)).all()
-    matches = [Match(context, board) for board in boards[:BOARDS_A_PAGE]]
-    return render(
+class Card(NamedTuple):
+    facts: BoardFacts
+    board: Board
+    # What the visitor must do there, if the turn waits for him.
+    task: str = ""
+
+
+class Listing(NamedTuple):
+    cards: list[Card]
+    # The number below which the list goes on, if it does.
+    older: int | None
+
+
+def front_page(visit: Visit) -> Response:
+    """`?list=` gives one list alone, and `?before=` its boards below a number, so no page costs more."""
+    before = query_number(visit.request, "before")
+    only = visit.request.query_params.get("list", "running" if before else None)
+    if only not in (None, *_LISTS):
+        raise HTTPException(404)
+    own = [] if only else _own_boards(visit)
+    return visit.page(
         "front.html",
-        root="./",
-        address=context.settings.address,
         games=GAMES,
-        boards=[(match.facts(), match.board) for match in matches],
-        is_first=not before,
-        older=matches[-1].board.id if len(boards) > BOARDS_A_PAGE else None,
-        standings={name: careers.standings(context, name)[:MOST_STANDINGS] for name in GAMES},
+        your_move=[card for card in own if card.task],
+        yours=[card for card in own if not card.task],
+        lists={
+            name: _listing(
+                visit, name, before, BOARDS_A_PAGE if only or name == "running" else BOARDS_AT_A_GLANCE
+            )
+            for name in ([only] if only else _LISTS)
+        },
+        is_first=not only,
+        standings={name: careers.standings(visit.context, name)[:MOST_STANDINGS] for name in GAMES},
         rating=careers.rating,
         rules=rule_pages(),
     )
+
+
+def _own_boards(visit: Visit) -> list[Card]:
+    """The unfinished boards at which the visitor sits, private ones too, the nearest deadline first."""
+    if visit.account is None:
+        return []
+    his = select(Seat.board_id).where(Seat.account_id == visit.account.id, Seat.vacancy.is_(None))
+    cards = []
+    for match in _matches(visit, select(Board).where(Board.id.in_(his), Board.status != "over")):
+        facts, seat = match.facts(), visit.seat(match)
+        is_awaited = seat and seat.colour in facts.waiting and facts.status == "active"
+        cards.append(
+            Card(facts, match.board, match.game.narrator.task(match.view(seat)) if is_awaited else "")
+        )
+    return sorted(cards, key=lambda card: card.facts.deadline or _NEVER)
+
+
+def _listing(visit: Visit, name: str, before: int | None, most: int) -> Listing:
+    query = select(Board).where(~Board.private, Board.status.in_(_LISTS[name]))
+    if before:
+        query = query.where(Board.id < before)
+    matches = _matches(visit, query.limit(most + 1))
+    older = matches[most - 1].board.id if len(matches) > most else None
+    return Listing([Card(match.facts(), match.board) for match in matches[:most]], older)
+
+
+def _matches(visit: Visit, query: Select[Any]) -> list[Match]:
+    boards = visit.context.session.scalars(query.order_by(Board.id.desc()).options(selectinload(Board.seats)))
+    return [Match(visit.context, board) for board in boards]

@@ -12,9 +12,9 @@ from pbmserv.drawing.palette import SEAT_COLOURS, colours_of
 from pbmserv.prose import words
 
 _HERE = Path(__file__).parent
-_STYLES = ("page.css", "map.css")
+_STYLES = ("page.css", "seat.css", "map.css")
 # Joined into one module, so each may use what those before it declare.
-_SCRIPTS = ("viewport.js", "turns.js", "draft.js", "composer.js", "start.js")
+_SCRIPTS = ("viewport.js", "turns.js", "seat.js", "draft.js", "composer.js", "start.js")
 
 
 def _joined(names: tuple[str, ...]) -> str:
@@ -43,7 +43,7 @@ def content_policy() -> str:
     """The policy that lets only our style and script run. Pages hold it too, as a replay must."""
     return (
         f"default-src 'none'; style-src {_hash(_style())}; script-src {_hash(_script())}; "
-        "img-src data:; connect-src 'self'; base-uri 'none'; form-action 'none'"
+        "img-src data:; connect-src 'self'; base-uri 'none'; form-action 'self'"
     )
 
 
@@ -63,8 +63,11 @@ def _environment() -> Environment:
         "policy": content_policy(),
         "colours_of": colours_of,
         "words": words,
+        # Where there is none: in a replay, and on the page for an error.
+        "visit": None,
     }
     environment.filters["kind"] = lambda block: type(block).__name__
+    environment.filters["name_at"] = lambda colour, facts: facts.names[colour]
     return environment
 
 

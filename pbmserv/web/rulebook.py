@@ -13,7 +13,8 @@ from markupsafe import Markup
 from pbmserv.bundled import bundled
 from pbmserv.games import GAMES
 
-PLAYERS_PAGES = ("playing", *GAMES, "commands", "deadlines", "masters", "ratings")
+PLAYERS_PAGES = ("playing", "orders", "web", *GAMES, "commands", "deadlines", "masters", "ratings")
+_COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
 
 
 class RulePage(NamedTuple):
@@ -34,7 +35,7 @@ def rule_pages() -> dict[str, RulePage]:
 
 def rule_page(source: str) -> RulePage:
     markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
-    tokens = markdown.parse(source)
+    tokens = markdown.parse(_COMMENT.sub("", source))
     for token, following in pairwise(tokens):
         if token.type == "heading_open":
             token.attrSet("id", _anchor(following.content))

@@ -1,5 +1,7 @@
 """Reports as they leave: their parts, their order and their size."""
 
+import re
+
 import pytest
 
 from pbmserv.club.boards.match import find_match
@@ -91,6 +93,7 @@ def test_a_report_gives_its_facts_in_order_in_both_parts(make_site):
     report = site.latest("ann")
     facts = [
         "Send your marches by Thu 7 Jan 2027, 10:00 CET",
+        "Or play on the web",
         "Your territories and their neighbours",
         "Your cards",
         "What happened to you",
@@ -99,13 +102,13 @@ def test_a_report_gives_its_facts_in_order_in_both_parts(make_site):
         "How everyone stands",
         "The board",
         "Eastern Australia (eau, ",
-        "https://games.example.net/boards/1",
     ]
     for words in (report.words, html_words(report)):
         for fact in facts:
             assert fact in words
             words = words.partition(fact)[2]
-    assert 'href="https://games.example.net/boards/1"' in report.html
+    [link] = re.findall(r"https://\S+", report.text)
+    assert link.startswith("https://games.example.net/boards/1?seat=") and f'href="{link}"' in report.html
 
 
 @pytest.mark.parametrize(

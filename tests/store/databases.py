@@ -9,7 +9,17 @@ from sqlalchemy import select
 from pbmserv.bundled import bundled
 from pbmserv.store import revisions, schema
 from pbmserv.store.database import Database, database_url
-from pbmserv.store.tables import Base, BlockedMailbox, FolderCursor, HeldMail, Invitation, Offer
+from pbmserv.store.tables import (
+    Base,
+    BlockedMailbox,
+    FolderCursor,
+    HeldMail,
+    Invitation,
+    Offer,
+    PageSend,
+    Press,
+    WebKey,
+)
 
 KINDS = ("sqlite", "postgresql")
 
@@ -82,6 +92,9 @@ def fill(site):
     others = [
         FolderCursor(mailbox="games at imap", folder="Entwürfe 🎲", **cursor),
         HeldMail(held_at=site.now, sender="zoe@example.org", cause="KeyError", mail="{}"),
+        WebKey(digest="0" * 64, kind="device", account_id=1, issued_at=site.now),
+        PageSend(seat_id=1, number=1, opening=1, digest="0" * 64, answer="{}"),
+        Press(board_id=1, reader_id=1, sent_at=site.now, turn=1, author="bob", recipients=["ann"], text="Hi"),
         BlockedMailbox(mailbox="never@example.org"),
         Offer(
             kind="table",

@@ -1,11 +1,13 @@
 import shutil
 from contextlib import ExitStack
+from urllib.parse import urljoin
 
 import httpx
 import pytest
 from playwright.sync_api import sync_playwright
 
 from pbmserv.web.host import WebHost
+from tests.web.players import signin_link
 
 QUIET_FLAGS = [
     "--disable-gpu",
@@ -19,7 +21,9 @@ QUIET_FLAGS = [
 
 @pytest.fixture
 def site(make_site):
-    return make_site(listen={"web": "127.0.0.1:0"}, limits={"mails_per_hour": 10_000})
+    return make_site(
+        web_url="http://games.example.net", listen={"web": "127.0.0.1:0"}, limits={"mails_per_hour": 10_000}
+    )
 
 
 @pytest.fixture
@@ -32,6 +36,19 @@ def url(site):
 def web(url):
     with httpx.Client(base_url=url, trust_env=False, timeout=60) as client:
         yield client
+
+
+@pytest.fixture
+def web_as(site, url):
+    """Makes a client that is signed in as a user."""
+
+    def sign_in(user):
+        client = stack.enter_context(httpx.Client(base_url=url, trust_env=False, timeout=60))
+        assert client.post(signin_link(site, url, user)).status_code == 303
+        return client
+
+    with ExitStack() as stack:
+        yield sign_in
 
 
 @pytest.fixture(scope="module")
@@ -50,7 +67,7 @@ def visit(browser):
 
     def open_page(address, **context):
         page = stack.enter_context(browser.new_context(**context)).new_page()
-        folder = address.rpartition("/")[0] + "/"
+        folder = urljoin(address, "/" if address.startswith("http") else ".")
         page.set_default_timeout(60_000)
         page.on("request", lambda request: request.url.startswith(folder) or troubles.append(request.url))
         page.on("console", lambda message: message.type == "error" and troubles.append(message.text))
@@ -61,3 +78,17 @@ def visit(browser):
     with ExitStack() as stack:
         yield open_page
     assert troubles == []
+
+
+@pytest.fixture
+def visit_as(site, url, visit):
+    """Signs a new browser in as a user, and opens a path such as `boards/1`."""
+
+    def open_page(user, path="", **context):
+        page = visit(signin_link(site, url, user), **context)
+        page.get_by_role("button", name=f"Sign in as {user}").click()
+        page.wait_for_url(url)
+        page.goto(url + path)
+        return page
+
+    return open_page

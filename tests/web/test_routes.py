@@ -107,13 +107,13 @@ def test_an_open_table_says_how_to_join(site, web, terms, is_named):
     assert ("zelda" in text_of(web)) == is_named
 
 
-def test_each_frame_is_its_turn_as_it_began(site, web):
+def test_each_frame_shows_and_tells_its_own_turn(site, web):
     site.start("ann bob", "-turns=3")
     boards = []
     for _ in range(4):
         boards.append({code: held.armies for code, held in view_of(site, "ann").board.items()})
         play(site, 2)
-    frames = [page_of(web.get(f"/boards/1/turns/{number}")) for number in (1, 2, 3, 4)]
+    frames = [page_of(web.get(f"/boards/1/turns/{number}")) for number in range(1, 5)]
     assert list(map(armies_shown, frames)) == boards
     assert [frame.css_first("#caption").text() for frame in frames] == [
         "Turn 1",
@@ -144,7 +144,7 @@ def test_the_picture_is_the_one_in_the_report(site, web):
 
 def test_odd_numbers_and_names_are_not_found(site, web):
     site.start("ann bob")
-    numbers = ("0", "2", "-1", "1.0", "1e0", "١", "²", "x", "1%00", str(2**31), "9" * 5000)
+    numbers = ("00", "2", "-1", "1.0", "1e0", "١", "²", "x", "1%00", str(2**31), "9" * 5000)
     shapes = ("/boards/{}", "/boards/{}.json", "/boards/{}.png", "/boards/1/turns/{}", "/boards/1?turn={}")
     paths = [shape.format(number) for shape in shapes for number in numbers]
     paths += ["/?before=x", "/rules/operating", "/rules/simrisk.md", "/rules/..%2FREADME", "/nothing"]
@@ -161,7 +161,7 @@ def test_users_text_stays_text(site, web):
         find_match(context, 1).board.seats[0].name = name
 
     site.server.transact(rename)
-    for path in ("/", "/boards/1", "/boards/1/turns/3"):
+    for path in ("/", "/boards/1", "/boards/1/turns/2"):
         page = page_of(web.get(path))
         assert page.css_first("#x") is None and name in page.body.text()
 
@@ -184,7 +184,7 @@ def test_the_front_page_is_paged(site, web, monkeypatch):
 
 
 def test_every_link_in_the_rules_leads_somewhere(web):
-    paths = ["/", *(f"/rules/{name}" for name in rule_pages())]
+    paths = ["/", "/signin", *(f"/rules/{name}" for name in rule_pages())]
     pages = {path: page_of(web.get(path)) for path in paths}
     for path, page in pages.items():
         for link in page.css("a:not([href*=':'])"):

@@ -124,6 +124,20 @@ def starting_position(session: Session, board: Board, turn: int) -> Raw | None:
     return opening.state if opening else None
 
 
+def edits_in(session: Session, board: Board, turn: int) -> list[Edit]:
+    """The master's edits of a turn, but for those that a rollback has undone."""
+    own = LogEntry.board_id == board.id
+    bounds = select(LogEntry.number, LogEntry.opens_turn).where(
+        own, LogEntry.opens_turn.in_((turn, turn + 1))
+    )
+    openings = session.execute(bounds).all()
+    start = max((number for number, opens in openings if opens == turn), default=board.log_length)
+    end = min((number for number, _ in openings if number > start), default=board.log_length + 1)
+    query = select(LogEntry.entry).where(own, LogEntry.number > start, LogEntry.number < end)
+    within = map(_decode_entry, session.scalars(query.order_by(LogEntry.number)))
+    return [entry for entry in within if isinstance(entry, Edit)]
+
+
 def starting_positions(session: Session, board: Board) -> dict[int, Raw]:
     """The position at the start of each turn, without the turns that were rolled back."""
     query = select(LogEntry.entry).where(LogEntry.board_id == board.id, LogEntry.opens_turn.is_not(None))

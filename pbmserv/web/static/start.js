@@ -1,14 +1,12 @@
 document.documentElement.classList.add("has-script");
 
-for (const time of all("time")) {
-  time.textContent = new Date(time.dateTime).toLocaleString(undefined, {
-    weekday: "short", day: "numeric", month: "short", hour: "numeric", minute: "2-digit", timeZoneName: "short",
-  });
-}
+showLocalTimes();
+offerOwnZone();
 
 if (byId("map")) {
   const viewport = new Viewport();
   const turns = new Turns();
+  seat?.start(turns);
   if (byId("composer")) new Composer(turns);
 
   const keys = {
@@ -19,7 +17,7 @@ if (byId("map")) {
     "-": () => viewport.zoomBy(1 / ZOOM_STEP),
   };
   document.addEventListener("keydown", (event) => {
-    const isForOthers = event.altKey || event.ctrlKey || event.metaKey || event.target.matches("input, textarea");
+    const isForOthers = event.altKey || event.ctrlKey || event.metaKey || event.target.matches("input, textarea, select");
     if (isForOthers || !Object.hasOwn(keys, event.key)) return;
     event.preventDefault();
     keys[event.key]();

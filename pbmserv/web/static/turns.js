@@ -2,6 +2,8 @@
 
 const PLAY_MILLISECONDS = 900;
 const FRAMES_KEPT = 200;
+const FRAME_PARTS = ["caption", "map", "standings", "story"];
+const STEPS = { first: -Infinity, back: -1, on: 1, last: Infinity };
 
 class Turns {
   #slider = byId("slider");
@@ -12,10 +14,10 @@ class Turns {
   shown = Number(this.#slider.value);
   wanted = this.shown;
   onshow = () => {};
+  #board = byId("turns").dataset;
 
   constructor() {
-    const steps = { first: -Infinity, back: -1, on: 1, last: Infinity };
-    for (const [id, step] of Object.entries(steps)) {
+    for (const [id, step] of Object.entries(STEPS)) {
       byId(id).onclick = (event) => {
         event.preventDefault();
         this.step(step);
@@ -23,6 +25,42 @@ class Turns {
     }
     this.#slider.oninput = () => this.step(this.#slider.value - this.wanted);
     byId("play").onclick = () => (this.#timer ? this.#pause() : this.#play());
+    if ("replay" in this.#board) {
+      addEventListener("hashchange", () => this.#followHash());
+      this.#followHash();
+    }
+  }
+
+  /** Shows the present from a newer copy of the page, which may have one step more. */
+  refresh(page) {
+    this.#pause();
+    this.#fetched.clear();
+    this.last = this.#slider.max = Number(page.getElementById("slider").max);
+    this.wanted = this.#slider.value = this.last;
+    this.#show(this.last, FRAME_PARTS.map((id) => page.getElementById(id)));
+    this.#showAddress();
+  }
+
+  #followHash() {
+    this.#go(Number(/^#turn=(\d+)$/.exec(location.hash)?.[1] ?? 0));
+  }
+
+  /** The plain address of a running board is its present, so a reload never stops at an old turn. */
+  #address(number) {
+    if ("replay" in this.#board) return `#turn=${number}`;
+    const url = new URL(location);
+    if (number === this.last && !("over" in this.#board)) url.searchParams.delete("turn");
+    else url.searchParams.set("turn", number);
+    return url;
+  }
+
+  #showAddress() {
+    for (const [id, by] of Object.entries(STEPS)) byId(id).href = this.#address(this.#within(this.shown + by));
+    history.replaceState(null, "", this.#address(this.shown));
+  }
+
+  #within(number) {
+    return Math.min(Math.max(number, 1), this.last);
   }
 
   step(by) {
@@ -32,13 +70,13 @@ class Turns {
 
   /** One frame is loaded at a time, so a slider dragged over 500 turns asks for only a few. */
   async #go(number) {
-    this.wanted = this.#slider.value = Math.min(Math.max(number, 1), this.last);
+    this.wanted = this.#slider.value = this.#within(number);
     if (this.#isLoading) return;
     this.#isLoading = true;
     try {
       while (this.shown !== this.wanted) {
         const loading = this.wanted;
-        this.#show(loading, await this.#frame(loading));
+        this.#show(loading, [...(await this.#frame(loading)).content.cloneNode(true).children]);
       }
     } catch {
       this.#pause();
@@ -47,12 +85,13 @@ class Turns {
     } finally {
       this.#isLoading = false;
     }
+    this.#showAddress();
   }
 
   async #frame(number) {
     const known = byId(`turn-${number}`) ?? this.#fetched.get(number);
     if (known) return known;
-    const response = await fetch(`${byId("turns").dataset.board}/turns/${number}`);
+    const response = await fetch(`${this.#board.board}/turns/${number}`);
     if (!response.ok) throw new Error(response.statusText);
     const template = document.createElement("template");
     template.innerHTML = await response.text();
@@ -65,16 +104,14 @@ class Turns {
     this.#fetched.set(number, template);
   }
 
-  #show(number, template) {
-    for (const part of [...template.content.cloneNode(true).children]) {
-      byId(part.id).replaceChildren(...part.childNodes);
-    }
+  #show(number, parts) {
+    for (const part of parts) byId(part.id).replaceChildren(...part.childNodes);
     this.shown = number;
     this.onshow();
   }
 
   #play() {
-    if (this.wanted === this.last) this.#go(1);
+    if (this.wanted === this.last) this.#go(0);
     byId("play").textContent = "Pause";
     this.#timer = setInterval(() => {
       this.#go(this.shown + 1);
