@@ -14,7 +14,6 @@ from pbmserv.engine.options import Option, one_of, read_switch
 from pbmserv.engine.orders import Fault
 from pbmserv.engine.teams import side_of, sides_of
 from pbmserv.engine.view import (
-    HIDDEN,
     NEUTRAL,
     Fog,
     Holding,
@@ -31,6 +30,12 @@ ViewT = TypeVar("ViewT", bound=View)
 
 # What a territory that was never seen is supposed to hold.
 SUPPOSED_ARMIES: Final = 2
+# Begins what stands for the name of a rival's navy, since its number would tell how many he has built.
+UNNAMED: Final = "?"
+
+
+def is_named(navy: str) -> bool:
+    return not navy.startswith(UNNAMED)
 
 
 def _read_fog(text: str) -> str | None:
@@ -174,7 +179,6 @@ class Sight:
             if code not in self.places and (code in board or not self.is_light)
         }
         seas = tuple(code for code in game_map.seas if code not in self.places and self.ground.has_seas)
-        navies = [self.navy(navy) for navy in view.navies if (navy.port or navy.sea) in self.places]
         return replace(
             view,
             board={
@@ -185,14 +189,16 @@ class Sight:
                 for row in view.standings
             ),
             due={player: count for player, count in view.due.items() if player in self.side},
-            # They are kept in the order of their building, which is nobody's to know.
-            navies=tuple(sorted(navies, key=_berth)),
+            navies=self._navies(view.navies),
             fog=Fog(unseen, seas),
         )
 
-    def navy(self, navy: Navy) -> Navy:
-        """A rival's navy has no name, since its number would tell how many he has built."""
-        return navy if navy.owner in self.side else replace(navy, name=HIDDEN)
+    def _navies(self, navies: Sequence[Navy]) -> tuple[Navy, ...]:
+        """His side's; then the rivals' in sight, in an order that does not tell which was built first."""
+        seen = [navy for navy in navies if (navy.port or navy.sea) in self.places]
+        rivals = sorted((navy for navy in seen if navy.owner not in self.side), key=_looks)
+        unnamed = (replace(navy, name=f"{UNNAMED}{number}") for number, navy in enumerate(rivals))
+        return (*(navy for navy in seen if navy.owner in self.side), *unnamed)
 
     def _unseen(self, code: str) -> Unseen:
         owner, glimpse = (
@@ -202,9 +208,8 @@ class Sight:
         return Unseen(owner, glimpse.turn, glimpse.holding) if glimpse else Unseen(owner)
 
 
-def _berth(navy: Navy) -> tuple[object, ...]:
-    where = navy.sea, navy.port or "", navy.stacked_with or ""
-    return navy.owner, len(navy.name), navy.name, where, navy.armies, navy.armour
+def _looks(navy: Navy) -> tuple[str | int, ...]:
+    return navy.owner, navy.sea, navy.port or "", navy.stacked_with or "", navy.armies, navy.armour
 
 
 def supposed_board(view: View) -> dict[str, Holding]:

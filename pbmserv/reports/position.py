@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
+from pbmserv.engine.fog import is_named
 from pbmserv.engine.holdings import held_by, totals_by_side
 from pbmserv.engine.maps import load_map
 from pbmserv.engine.narration.blocks import section
@@ -104,9 +105,8 @@ class Position:
 
     def _navy(self, navy: Navy) -> str:
         where = f"in port in {self._map.territories[navy.port].name}, facing" if navy.port else "at sea in"
-        words = (
-            f"{self._names[navy.owner]}'s {navy.name or 'navy'} is {where} {self._map.seas[navy.sea].name}"
-        )
+        name = navy.name if is_named(navy.name) else "navy"
+        words = f"{self._names[navy.owner]}'s {name} is {where} {self._map.seas[navy.sea].name}"
         if navy.armour:
             return f"{words}, carrying {navy.armour} armour"
         return f"{words}, carrying {armies(navy.armies)}" if navy.armies else words

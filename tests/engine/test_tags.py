@@ -20,8 +20,8 @@ TAGS = {
     ("games.junior", "event"): "foreseen fought placed walked",
     ("games.junior", "order"): "attack walk",
     ("games.risk", "event"): (
-        "battle built closed eliminated loaded moved noted placed retreated sailed sea-battle stacked traded"
-        " unloaded unstacked"
+        "battle built closed eliminated loaded moved noted placed retreated sailed sea-battle sortie stacked"
+        " traded unloaded unstacked unwitnessed"
     ),
     ("games.risk", "order"): (
         "ally armour attack build engage fighter fortify invade load overrun placeunits sail stack"

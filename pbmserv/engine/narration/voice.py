@@ -33,7 +33,7 @@ def forces(holding: Holding) -> str:
 
 
 def last_seen(unseen: Unseen, names: Names) -> str:
-    """What stood in a territory before the fog hid it: `last seen bob 5 in turn 3`."""
+    """What stood in a territory before the fog hid it: `last seen in turn 3 with bob's 5`."""
     last = unseen.last
-    what = f"{names.get(last.owner, last.owner)} {forces(last)}" if last else "empty"
-    return f"last seen {what} in turn {unseen.turn}"
+    what = f"{names.get(last.owner, last.owner)}'s {forces(last)}" if last else "no armies"
+    return f"last seen in turn {unseen.turn} with {what}"

@@ -10,6 +10,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from pbmserv.engine import positions
+from pbmserv.engine.fog import known_board
 from pbmserv.engine.notation.framing.framed import Horizon, orders_for_now
 from pbmserv.engine.options import RulesError, read_options
 from pbmserv.engine.teams import is_one_side, with_mates
@@ -22,7 +23,7 @@ from pbmserv.games.risk.rules.invariants import broken_invariants
 from pbmserv.games.risk.rules.options import OPTIONS, WORLD
 from pbmserv.games.risk.rules.orders import Special, Timeless
 from pbmserv.games.risk.rules.routes import continent_of
-from pbmserv.games.risk.rules.state import MOST_ARMIES, State, Turn, Unit
+from pbmserv.games.risk.rules.state import MOST_ARMIES, RiskView, State, Turn, Unit
 from pbmserv.games.risk.rules.table import Table
 
 _Armies = Annotated[int, Meta(ge=0, le=MOST_ARMIES)]
@@ -67,7 +68,10 @@ def adjudicate(position: dict[str, Any]) -> dict[str, Any]:
         state = result.state
         if result.refused:
             refused[player] = positions.write_refused(result.refused)
-    return _written(before, state) | {"refused": refused, "dice_used": dice.counter}
+    written = _written(before, state) | {"refused": refused, "dice_used": dice.counter}
+    if state.options.get("fog"):
+        written["views"] = {player: _seen(views.view(state, player)) for player in state.players}
+    return written
 
 
 def _state_of(given: _Position) -> State:
@@ -128,6 +132,14 @@ def _with_standing_orders(state: State, standing: Mapping[PlayerId, list[str]]) 
     return state
 
 
+def _seen(view: RiskView) -> dict[str, Any]:
+    return {"board": known_board(view), "navies": [_written_navy(navy) for navy in view.navies]}
+
+
+def _written_navy(navy: Navy) -> Any:
+    return msgspec.to_builtins(_Navy(navy.owner, navy.sea, navy.port, navy.armies, navy.stacked_with))
+
+
 def _written(before: State, after: State) -> dict[str, Any]:
     turn, alive = after.turn, after.alive
     assert turn is not None
@@ -140,10 +152,7 @@ def _written(before: State, after: State) -> dict[str, Any]:
         "hands": positions.write_hands(after.hands),
         "armour": {place: armour for place, armour in homes.items() if armour},
         "fighters": {code: holding.fighters for code, holding in after.board.items() if holding.fighters},
-        "navies": {
-            name: msgspec.to_builtins(_Navy(navy.owner, navy.sea, navy.port, navy.armies, navy.stacked_with))
-            for name, navy in after.navies.items()
-        },
+        "navies": {name: _written_navy(navy) for name, navy in after.navies.items()},
         "standing": {player: list(map(str, orders)) for player, orders in after.standing.items()},
         "phase": views.progress(after).phase,
         "due": {turn.player: turn.left} if turn.left else {},

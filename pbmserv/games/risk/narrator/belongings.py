@@ -1,5 +1,6 @@
 """A seat's cards and standing orders, and the navies and special units on the board."""
 
+from pbmserv.engine.fog import is_named
 from pbmserv.engine.narration.blocks import section
 from pbmserv.engine.narration.cards import hand_blocks
 from pbmserv.engine.narration.voice import Voice
@@ -36,7 +37,8 @@ def standing_orders(view: RiskView, names: Names) -> list[Block]:
 
 
 def _navy(view: RiskView, navy: Navy, voice: Voice) -> str:
-    label = f"Navy {navy.name}" if navy.owner == view.seat else f"{voice.whose(navy.owner)} {navy.name}"
+    name = navy.name if is_named(navy.name) else "navy"
+    label = f"Navy {name}" if navy.owner == view.seat else f"{voice.whose(navy.owner)} {name}"
     where = f"in port in {name_of(navy.port)}, facing" if navy.port else "at sea in"
     words = f"{label} is {where} {with_code(navy.sea)}"
     if cargo := cargo_of(navy):

@@ -76,7 +76,8 @@ def instructions(view: RiskView, names: Names, brief: bool = False) -> list[Bloc
     if isinstance(rounds := view.options["turns"], int):
         blocks.append(Paragraph(ends_after(rounds - view.round, "round")))
     if forms := [form for switch, forms in _FORMS.items() if is_on(view.options, switch) for form in forms]:
-        naming = f" The next navy built will be n{view.navies_built + 1}." if view.shows_seas else ""
+        number = view.next_navies.get(view.turn.player, view.navies_built + 1)
+        naming = f" The next navy built will be n{number}." if view.shows_seas else ""
         shown = explained([(order, "" if brief else remark) for order, remark in forms])
         blocks += [Paragraph(f"This board also has orders of these forms.{naming}"), shown]
     return blocks

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from pbmserv.engine.narration.voice import Voice
+from pbmserv.engine.teams import side_of
 from pbmserv.engine.view import Names, PlayerId
 from pbmserv.games.risk.narrator.naming import name_of
 from pbmserv.games.risk.narrator.rolls import defenders_of
@@ -20,12 +21,18 @@ def story(view: RiskView, names: Names) -> list[Block]:
         return []
     if last.player is None:
         own_first = sorted(last.events, key=lambda event: event.player != view.seat)
-        return [Heading(f"Deployments in turn {last.number}"), *narrate(own_first, voice, lambda _: False)]
+        heading = Heading(f"Deployments {'seen ' if view.fog else ''}in turn {last.number}")
+        return [
+            heading,
+            *(narrate(own_first, voice, lambda _: False) or [Paragraph("The fog hid them all.")]),
+        ]
     blocks: list[Block] = []
     if news := _own_news(last, last.player, voice):
         blocks += [Heading(f"What happened to you in turn {last.number}"), Bullets(list(map(Item, news)))]
     events = narrate(last.events, voice, lambda battle: view.seat in defenders_of(battle))
-    heading = Heading(f"What {voice.who(last.player)} did in turn {last.number}")
+    is_partial = view.fog and view.seat not in side_of(view.progress.teams, last.player)
+    did = "was seen to do" if is_partial else "did"
+    heading = Heading(f"What {voice.who(last.player)} {did} in turn {last.number}")
     return [*blocks, heading, *(events or [Paragraph("Nothing.")])]
 
 

@@ -1,6 +1,9 @@
 """Names for places and pieces. No number stands next to a place, so no wrapped line is an order."""
 
-from pbmserv.engine.view import Holding
+from collections.abc import Sequence
+
+from pbmserv.engine.fog import is_named
+from pbmserv.engine.view import HIDDEN, Holding
 from pbmserv.games.risk.rules.events import Counts
 from pbmserv.games.risk.rules.options import WORLD
 from pbmserv.games.risk.rules.orders import PLURALS
@@ -8,11 +11,22 @@ from pbmserv.prose.words import counted, listed
 
 
 def name_of(place: str) -> str:
+    if place == HIDDEN:
+        return "the fog"
     return f"the {WORLD.seas[place].name}" if place in WORLD.seas else WORLD.territories[place].name
 
 
 def with_code(place: str) -> str:
-    return f"{name_of(place)} ({place})"
+    return name_of(place) if place == HIDDEN else f"{name_of(place)} ({place})"
+
+
+def navy_name(navy: str) -> str:
+    return navy if is_named(navy) else "a navy"
+
+
+def fleet_names(navies: Sequence[str]) -> str:
+    """One player's navies by name or, where the fog hides those, by their number."""
+    return listed(navies) if is_named(navies[0]) else pieces({"navy": len(navies)})
 
 
 def pieces(counts: Counts) -> str:

@@ -7,9 +7,10 @@ from math import sqrt
 from msgspec.structs import replace
 
 from pbmserv.engine.cards import HELD_CARD_BONUS
+from pbmserv.engine.fog import is_named
 from pbmserv.engine.narration.cards import gains, placement_sentence, trade_sentence
 from pbmserv.engine.narration.voice import Voice
-from pbmserv.games.risk.narrator.naming import force, name_of, pieces, with_code
+from pbmserv.games.risk.narrator.naming import fleet_names, force, name_of, navy_name, pieces, with_code
 from pbmserv.games.risk.narrator.rolls import roll_lines
 from pbmserv.games.risk.rules import events
 from pbmserv.games.risk.rules.combat import Odds
@@ -63,6 +64,12 @@ def sentence(event: Event, voice: Voice) -> str:
             return f"{who} {verb} {pieces({kind: count})} out of {name_of(source)} into {with_code(target)}."
         case events.Eliminated():
             return _elimination(event, voice)
+        case events.Sortie(_, source, count):
+            return f"{who} sent a force of {count} out of {name_of(source)} to attack in the fog."
+        case events.Unwitnessed(_, taken, victims):
+            deeds = [f"took {listed(map(name_of, taken))}"] if taken else []
+            deeds += [f"put {listed(map(voice.who, victims))} out of the game"] if victims else []
+            return f"{who} {', and '.join(deeds)}."
         case events.Closed(player, drew_card, at_deadline):
             late = f"The deadline ended {voice.whose(player)} turn." if at_deadline else ""
             return f"{late} {who} drew a card.".strip() if drew_card else late
@@ -70,20 +77,22 @@ def sentence(event: Event, voice: Voice) -> str:
 
 
 def _of_navy(event: events.NavyEvent, voice: Voice) -> str:
-    who = voice.subject(event.player)
+    who, navy = voice.subject(event.player), navy_name(event.navy)
     match event:
-        case events.Built(_, navy, port, sea):
-            return f"{who} launched a new navy ({navy}) in {name_of(port)}, facing {name_of(sea)}."
-        case events.Loaded(_, navy, port, cargo):
+        case events.Built(_, _, port, sea):
+            name = f" ({navy})" if is_named(event.navy) else ""
+            return f"{who} launched a new navy{name} in {name_of(port)}, facing {name_of(sea)}."
+        case events.Loaded(_, _, port, cargo):
             return f"{who} loaded {pieces(cargo)} aboard {navy} in {name_of(port)}."
-        case events.Unloaded(_, navy, port, cargo):
+        case events.Unloaded(_, _, port, cargo):
             return f"{who} landed {pieces(cargo)} off {navy} in {name_of(port)}."
-        case events.Sailed(_, navy, source, target):
+        case events.Sailed(_, _, source, target):
             return f"{who} sailed {navy} out of {name_of(source)} into {with_code(target)}."
-        case events.Stacked(_, navy, sea, host):
+        case events.Stacked(_, _, sea, host):
             return f"{who} stacked {navy} with {voice.whose(host)} fleet in {name_of(sea)}."
-        case events.Unstacked(_, navy, sea, host):
-            return f"Navy {navy} is no longer stacked with {voice.whose(host)} fleet in {name_of(sea)}."
+        case events.Unstacked(_, _, sea, host):
+            subject = f"Navy {navy}" if is_named(event.navy) else f"A navy of {voice.whose(event.player)}"
+            return f"{subject} is no longer stacked with {voice.whose(host)} fleet in {name_of(sea)}."
 
 
 def _battle(battle: Battle, voice: Voice) -> str:
@@ -110,9 +119,9 @@ def _battle(battle: Battle, voice: Voice) -> str:
 
 
 def _sea_battle(battle: SeaBattle, voice: Voice) -> str:
-    fleets = listed(f"{voice.whose(fleet.owner)} {listed(fleet.navies)}" for fleet in battle.defenders)
+    fleets = listed(f"{voice.whose(fleet.owner)} {fleet_names(fleet.navies)}" for fleet in battle.defenders)
     opening = (
-        f"In {with_code(battle.sea)} {voice.whose(battle.player)} {listed(battle.attacker.navies)}"
+        f"In {with_code(battle.sea)} {voice.whose(battle.player)} {fleet_names(battle.attacker.navies)}"
         f" engaged {fleets}."
     )
     if odds := battle.fought.odds:
@@ -123,7 +132,7 @@ def _sea_battle(battle: SeaBattle, voice: Voice) -> str:
 
 def _sinkings(fleet: Fleet, voice: Voice) -> str:
     aboard = f" with {pieces(fleet.drowned)} aboard" if fleet.drowned else ""
-    return f"{voice.who(fleet.owner)} lost {listed(fleet.sunk)}{aboard}"
+    return f"{voice.who(fleet.owner)} lost {fleet_names(fleet.sunk)}{aboard}"
 
 
 def _elimination(event: events.Eliminated, voice: Voice) -> str:

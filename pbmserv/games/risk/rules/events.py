@@ -127,5 +127,32 @@ class Noted(_Event, frozen=True):
     note: Note
 
 
+class Sortie(_Event, frozen=True):
+    """In fog: an attack of which only the setting out was seen."""
+
+    source: str
+    count: int
+
+
+class Unwitnessed(_Event, frozen=True):
+    """In fog: what is known of battles that were not seen. Only light fog tells what they took."""
+
+    taken: tuple[str, ...] = ()
+    victims: tuple[PlayerId, ...] = ()
+
+
+FogEvent = Sortie | Unwitnessed
 NavyEvent = Built | Loaded | Unloaded | Sailed | Stacked | Unstacked
-Event = Traded | Placed | Moved | Retreated | Battle | SeaBattle | Eliminated | Closed | Noted | NavyEvent
+Event = (
+    Traded
+    | Placed
+    | Moved
+    | Retreated
+    | Battle
+    | SeaBattle
+    | Eliminated
+    | Closed
+    | Noted
+    | NavyEvent
+    | FogEvent
+)

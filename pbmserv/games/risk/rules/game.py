@@ -6,6 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from pbmserv.engine import fog
 from pbmserv.engine.deployment import deal, seat_colours, starting_due
 from pbmserv.engine.dice import Dice
 from pbmserv.engine.options import Options
@@ -16,6 +17,7 @@ from pbmserv.engine.teams import form_teams, in_turn_order
 from pbmserv.engine.view import PlayerId
 from pbmserv.games.risk.rules import opening, turns, views
 from pbmserv.games.risk.rules.editing import edit
+from pbmserv.games.risk.rules.fog import first_navies, ground_of
 from pbmserv.games.risk.rules.options import OPTIONS, WORLD
 from pbmserv.games.risk.rules.orders import RiskOrder, Timeless
 from pbmserv.games.risk.rules.preview import preview
@@ -30,14 +32,18 @@ class RiskRules:
     progress = staticmethod(views.progress)
     view = staticmethod(views.view)
     preview = staticmethod(preview)
-    edit = staticmethod(edit)
 
     def start(self, seats: int, options: Options, dice: Dice, now: datetime) -> State:
         players = seat_colours(seats)
         teams = form_teams(players, options)
         board = deal(WORLD, in_turn_order(teams, players), dice)
         first = Opening(starting_due(board, players), {player: Sheet() for player in players})
-        return State(options=dict(options), players=players, teams=teams, board=board, opening=first)
+        state = State(options=dict(options), players=players, teams=teams, board=board, opening=first)
+        if options.get("fog"):
+            return replace(
+                state, memories=fog.first_memories(ground_of(state)), next_navies=first_navies(players)
+            )
+        return state
 
     def submit(
         self,
@@ -50,14 +56,29 @@ class RiskRules:
     ) -> Submitted[State]:
         if state.opening:
             return opening.submit(state, state.opening, player, script, dice, mends)
-        return turns.run_script(state, player, script, dice)
+        result = turns.run_script(state, player, script, dice)
+        if not state.memories:
+            return result
+        memories = fog.after_orders(state.memories, ground_of(state), ground_of(result.state), state.number)
+        return replace(result, state=replace(result.state, memories=memories))
 
     def close(self, state: State, dice: Dice, now: datetime) -> State:
         if state.opening:
-            return turns.open_next(opening.close(state, state.opening), None)
-        if state.turn:
-            return turns.open_next(turns.close(state, state.turn, dice), state.turn.player)
-        return state
+            closed, previous = opening.close(state, state.opening), None
+        elif state.turn:
+            closed, previous = turns.close(state, state.turn, dice), state.turn.player
+        else:
+            return state
+        if state.memories:
+            closed = replace(closed, memories=fog.after_turn(state.memories, ground_of(closed), state.number))
+        return turns.open_next(closed, previous)
+
+    def edit(self, state: State, territory: str, owner: PlayerId | None, armies: int) -> State:
+        edited = edit(state, territory, owner, armies)
+        if not state.memories:
+            return edited
+        grounds = ground_of(state), ground_of(edited)
+        return replace(edited, memories=fog.after_edit(state.memories, *grounds, state.number, territory))
 
     def standing_orders(self, state: State, player: PlayerId) -> Sequence[RiskOrder]:
         placements = state.opening.sheets[player].orders if state.opening else ()

@@ -4,6 +4,7 @@ from typing import Final
 
 from msgspec import Struct
 
+from pbmserv.engine.fog import Memories
 from pbmserv.engine.holdings import living
 from pbmserv.engine.options import OptionValue
 from pbmserv.engine.order_sheet import Sheet
@@ -91,6 +92,8 @@ class State(Struct, frozen=True, kw_only=True, omit_defaults=True):
     units: dict[str, tuple[Unit, ...]] = {}
     navies: dict[str, Navy] = {}
     navies_built: int = 0
+    # In fog, in place of that: the number of each player's next navy.
+    next_navies: dict[PlayerId, int] = {}
     hands: dict[PlayerId, tuple[str, ...]] = {}
     discards: tuple[str, ...] = ()
     standing: dict[PlayerId, tuple[StandingOrder, ...]] = {}
@@ -101,6 +104,7 @@ class State(Struct, frozen=True, kw_only=True, omit_defaults=True):
     events: tuple[Event, ...] = ()
     latest: int = 0
     last: ClosedTurn | None = None
+    memories: Memories = {}
 
     @property
     def alive(self) -> tuple[PlayerId, ...]:
@@ -111,6 +115,7 @@ class RiskView(View, frozen=True, kw_only=True):
     round: int = 0
     units: dict[str, tuple[Unit, ...]] = {}
     navies_built: int = 0
+    next_navies: dict[PlayerId, int] = {}
     turn: Turn | None = None
     last: ClosedTurn | None = None
     # The rest is the seat's own. `events` are those of his latest mail or, in a preview, of the orders tried.

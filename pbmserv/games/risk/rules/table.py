@@ -27,6 +27,7 @@ class Table:
         self.units = dict(state.units)
         self.navies = dict(state.navies)
         self.navies_built = state.navies_built
+        self.next_navies = state.next_navies
         self.hands = dict(state.hands)
         self.discards = state.discards
         self.standing = dict(state.standing)
@@ -42,6 +43,7 @@ class Table:
             units=self.units,
             navies=self.navies,
             navies_built=self.navies_built,
+            next_navies=self.next_navies,
             hands={player: hand for player, hand in self.hands.items() if hand},
             discards=self.discards,
             standing={player: orders for player, orders in self.standing.items() if orders},
@@ -61,6 +63,13 @@ class Table:
 
     def mark(self, **progress: object) -> None:
         self.turn = replace(self.turn, **progress)
+
+    def name_a_navy(self) -> str:
+        if number := self.next_navies.get(self.player):
+            self.next_navies = self.next_navies | {self.player: number + len(self.players)}
+        else:
+            number = self.navies_built = self.navies_built + 1
+        return f"n{number}"
 
     def orders_of(self, player: PlayerId | None) -> tuple[StandingOrder, ...]:
         return self.standing.get(player, ()) if player else ()

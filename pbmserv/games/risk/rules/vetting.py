@@ -151,7 +151,7 @@ class Vetter:
         for name in navies_of(order):
             if table.holds(name):
                 self._check_range(name, order)
-            elif not (self._in_doubt and name not in table.navies):
+            elif not self._in_doubt or (name in table.navies and not table.options.get("fog")):
                 fleet = " ".join(navy for navy in table.navies if table.holds(navy))
                 yours = f"yours are {fleet}" if fleet else "you have none"
                 raise RefusalError("no-navy", f"you have no navy {name}; {yours}")

@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from pbmserv.engine.cards import in_map_order
-from pbmserv.engine.view import Arrow, PlayerId, Progress, Viewer, seat_of
-from pbmserv.games.risk.rules import opening
+from pbmserv.engine.fog import supposed_board
+from pbmserv.engine.view import HIDDEN, Arrow, PlayerId, Progress, Unfogged, Viewer, seat_of
+from pbmserv.games.risk.rules import fog, opening
 from pbmserv.games.risk.rules.events import Battle, Event, Moved, Placed, Sailed, SeaBattle, Traded
 from pbmserv.games.risk.rules.options import WORLD, is_on
 from pbmserv.games.risk.rules.orders import Ally
@@ -33,7 +34,7 @@ def view(state: State, viewer: Viewer) -> RiskView:
     seat = seat_of(viewer)
     turn, last = state.turn, state.last
     due = state.opening.due if state.opening else {turn.player: turn.left} if turn and turn.left else {}
-    public = RiskView(
+    seen = RiskView(
         game="risk",
         map=WORLD.name,
         options=state.options,
@@ -46,17 +47,20 @@ def view(state: State, viewer: Viewer) -> RiskView:
         round=state.round,
         units=state.units,
         navies_built=state.navies_built,
+        next_navies=state.next_navies,
         turn=turn,
         last=last and replace(last, events=tuple(_as_seen_by(event, seat) for event in last.events)),
+        events=state.events[state.latest :] if turn and turn.player == seat else (),
     )
-    public = with_marks(public, last.events if last else ())
+    if state.options.get("fog") and not isinstance(viewer, Unfogged):
+        seen = fog.veiled(seen, fog.sight_of(state, seat))
+    public = with_marks(seen, seen.last.events if seen.last else ())
     if seat is None:
         return public
     return replace(
         public,
         seat=seat,
         hand=in_map_order(WORLD, state.hands.get(seat, ())),
-        events=state.events[state.latest :] if turn and turn.player == seat else (),
         sheet=state.opening.sheets.get(seat) if state.opening else None,
         standing=state.standing.get(seat, ()),
         hosts=tuple(host for host in public.progress.alive if Ally(seat) in state.standing.get(host, ())),
@@ -64,15 +68,16 @@ def view(state: State, viewer: Viewer) -> RiskView:
 
 
 def state_seen(seen: RiskView) -> State:
-    """As much of the state as a view shows, for trying orders on."""
+    """As much of the state as a view shows, and a guess at what the fog hides, for trying orders on."""
     return State(
         options=seen.options,
         players=tuple(row.player for row in seen.standings),
         teams=seen.progress.teams,
-        board=seen.board,
+        board=supposed_board(seen),
         units=seen.units,
         navies={navy.name: navy for navy in seen.navies},
         navies_built=seen.navies_built,
+        next_navies=seen.next_navies,
         hands={seen.seat: seen.hand} if seen.seat else {},
     )
 
@@ -99,7 +104,8 @@ def _merged(events: Sequence[Event]) -> tuple[Arrow, ...]:
     routes: dict[Arrow, list[int]] = {}
     for event in events:
         for arrow in _arrows(event):
-            routes.setdefault(replace(arrow, count=0), []).append(arrow.count)
+            if HIDDEN not in (arrow.source, arrow.target):
+                routes.setdefault(replace(arrow, count=0), []).append(arrow.count)
     return tuple(
         replace(route, count=max(counts) if route.kind == "attack" else sum(counts))
         for route, counts in routes.items()

@@ -88,10 +88,7 @@ def build(table: Table, order: Build) -> None:
             f"a navy costs {NAVY_COST} armies, and you have {table.turn.left} left to place; place fewer",
         )
     _keep_spread_possible(table, NAVY_COST, {})
-    table.navies_built += 1
-    navy = Navy(
-        f"n{table.navies_built}", table.player, order.sea or seas_of(order.territory)[0], order.territory
-    )
+    navy = Navy(table.name_a_navy(), table.player, order.sea or seas_of(order.territory)[0], order.territory)
     table.navies[navy.name] = navy
     table.mark(left=table.turn.left - NAVY_COST)
     table.events.append(Built(table.player, navy.name, order.territory, navy.sea))
