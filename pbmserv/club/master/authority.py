@@ -1,5 +1,6 @@
 """Who may act as a board's master, what an action costs the game's rating, and how it is announced."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -7,6 +8,7 @@ from pbmserv.club.boards import insiders
 from pbmserv.club.boards.announcements import notify, put_on_record
 from pbmserv.club.boards.match import Match
 from pbmserv.club.context import PlayError
+from pbmserv.engine.view import PlayerId
 from pbmserv.notices import note
 from pbmserv.prose.document import Verbatim
 from pbmserv.store.tables import Account
@@ -75,8 +77,13 @@ class Master:
         put_on_record(self.match, "\n".join([action.news, *(quote.lines if quote else ())]))
         return action
 
-    def announce(self, subject: str, action: Announcement) -> str:
-        """Tell the table. Call it last, so that an answer counts for the turn that is then open."""
+    def announce(
+        self, subject: str, action: Announcement, details: Mapping[PlayerId, str] | None = None
+    ) -> str:
+        """Tell the table, with `details` for the seats that it names.
+
+        Call it last, so that an answer counts for the turn that is then open.
+        """
         notice = note(subject, action.news, action.quote) if action.quote else note(subject, action.news)
-        notify(self.match, notice, self.unless_seated, with_deadline=True)
+        notify(self.match, notice, self.unless_seated, with_deadline=True, advice=details)
         return action.answer

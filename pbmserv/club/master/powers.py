@@ -33,6 +33,10 @@ from pbmserv.prose.words import armies
 from pbmserv.store.tables import Account, Seat
 
 
+class TellingRefusalError(PlayError):
+    """An edit was refused for a reason that the fog hides. The caller must `disclose_refusal`."""
+
+
 def move_deadline(master: Master, delay: timedelta) -> str:
     match = master.running_match
     if not timedelta() < deadlines.time_left(match) + delay <= timedelta(seconds=LONGEST):
@@ -147,17 +151,37 @@ def edit(master: Master, territory: str, owner: PlayerId | None, count: int) -> 
     match = master.match_with_people
     if not (owner and count):
         owner, count = None, 0
+    before = match.state
     try:
-        state = match.rules.edit(match.state, territory, owner, count)
+        state = match.rules.edit(before, territory, owner, count)
     except RulesError as error:
-        raise PlayError.from_clause(error) from error
+        is_telling = match.is_in_fog and owner in (None, *match.progress.alive)
+        raise (TellingRefusalError if is_telling else PlayError).from_clause(error) from error
     match.record(log.Edit(*match.stamp(), territory, owner, count))
     match.save(state)
     for seat in match.people_among(match.progress.waiting):
         seat.ready_after_seconds = None
     holding = f"{armies(count)} of {match.names.get(owner, 'no player')}" if owner else "no armies"
-    action = master.record(f"edited {territory} to hold {holding}", Unrates.ALWAYS)
-    return master.announce("The board is edited", action)
+    did = f"edited {territory} to hold {holding}"
+    if not match.is_in_fog:
+        return master.announce("The board is edited", master.record(did, Unrates.ALWAYS))
+    details = {}
+    for seat in match.people:
+        if territory in match.view(seat).board:
+            details[seat.colour] = f"You can see the change: {territory} now holds {holding}."
+        elif territory in match.view_of(before, seat).board:
+            details[seat.colour] = f"The change was to {territory}."
+    vague = "edited one territory"
+    answer = master.announce("The board is edited", master.record(vague, Unrates.ALWAYS), details)
+    return answer.replace(vague, did)
+
+
+def disclose_refusal(master: Master) -> str:
+    """So that no master can probe the fog in secret with edits that he expects to fail."""
+    did = "tried an edit that the rules refused, for a reason that the fog hides"
+    action = master.record(did, Unrates.IF_SEATED)
+    master.announce("An edit was refused", action)
+    return "That tells you something that the fog hides, so the table has been told that an edit was refused."
 
 
 def report_edits(match: Match) -> None:
@@ -205,6 +229,8 @@ def predict(master: Master) -> Report:
     match, turn = master.running_match, master.match.board.turn
     if master.has_seat:
         raise PlayError("A prediction shows everyone's orders, so it is only for a master with no seat.")
+    if match.is_in_fog:
+        raise PlayError("This board is in fog, and a prediction would show what that hides.")
     insiders.add(match, master.account, insiders.EVERY_SEAT)
     action = master.record(f"saw a prediction of turn {turn}", Unrates.ALWAYS)
     master.announce("The master saw a prediction", action)

@@ -48,6 +48,8 @@ def master_command(call: Call) -> OutgoingMail:
         try:
             outcomes.append(_perform(call, name, text))
         except PlayError as error:
+            if isinstance(error, powers.TellingRefusalError):
+                outcomes.append(powers.disclose_refusal(Master(Match(call.context, board), call.account)))
             if not outcomes:
                 raise
             failure = f"Action {number} failed, and any after it were not tried. {error}"
