@@ -12,6 +12,8 @@ from pbmserv.games.risk.rules.orders import Attack, Limits, Overrun, Party
 AVERAGE_DIE: Final = 3.5
 # With this many times the defenders, big dice win for next to nothing.
 BIG_DICE_WALKOVER: Final = 1.6
+# The share of its worth that is left to a territory which a mate needs for his continent.
+KEEPING_OUT: Final = 0.3
 
 
 def worths(plan: Plan) -> dict[str, float]:
@@ -24,9 +26,14 @@ def worths(plan: Plan) -> dict[str, float]:
         owners = [table.owner(territory) for territory in members]
         share = (owners.count(table.player) + 1) / len(members)
         gain = bonus / len(members) * (1 + 6 * share**2) + (bonus if len(set(owners)) == 1 else 0)
+        # Mates cannot take each other's land, so whoever joins a mate in a continent spoils it for both.
+        has_mate = any(owner in table.mates for owner in owners)
+        keep_out = KEEPING_OUT if has_mate and table.player not in owners else 1
         for territory, owner in zip(members, owners, strict=True):
-            if owner != table.player:
-                worth[territory] = 1 + gain + (4 / sizes[owner] if owner else 0)
+            if not table.is_friendly(territory):
+                worth[territory] = keep_out * (1 + (0 if has_mate else gain)) + (
+                    4 / sizes[owner] if owner else 0
+                )
     return worth
 
 

@@ -5,8 +5,9 @@ from collections import Counter
 from pbmserv.engine.cards import best_set
 from pbmserv.engine.deployment import share_out
 from pbmserv.engine.dice import Dice
-from pbmserv.engine.holdings import held_by
+from pbmserv.engine.holdings import front_line, held_by
 from pbmserv.engine.orders import Cards, Pass, Place
+from pbmserv.engine.teams import mates_of
 from pbmserv.games.risk.bot import campaign, fleet
 from pbmserv.games.risk.bot.plan import Plan
 from pbmserv.games.risk.rules.actions.deploying import shortfalls
@@ -26,7 +27,7 @@ def opening(view: RiskView, luck: Dice) -> list[RiskOrder]:
         for members in WORLD.members.values()
         for code in members
     }
-    exposed = [code for code in held if not set(WORLD.borders[code]).issubset(held)] or held
+    exposed = front_line(WORLD, view.board, seat, mates_of(view.progress.teams, seat)) or held
     strongholds = sorted(luck.shuffled(exposed), key=lambda code: -promise[code])[:OPENING_STRONGHOLDS]
     orders: list[RiskOrder] = [Place(*placed) for placed in share_out(view.due[seat], strongholds).items()]
     if is_on(view.options, "regional") and luck.below(2):

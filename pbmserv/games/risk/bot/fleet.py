@@ -65,7 +65,7 @@ def go_home(plan: Plan) -> None:
 
 def _hunt(plan: Plan) -> None:
     afloat = (navy for navy in plan.table.navies.values() if navy.port is None)
-    fleets = Counter((navy.sea, navy.owner) for navy in afloat if navy.owner != plan.table.player)
+    fleets = Counter((navy.sea, navy.owner) for navy in afloat if not plan.table.is_friendly(navy.name))
     for (sea, owner), size in fleets.items():
         hunters = [navy for navy in _own(plan) if _reaches(plan, navy, sea)]
         if len(hunters) >= size:

@@ -3,7 +3,6 @@
 from typing import Final
 
 from pbmserv.engine.dice import Dice
-from pbmserv.engine.holdings import front_line
 from pbmserv.engine.vetting import RefusalError, SkipError
 from pbmserv.games.risk.rules.actions.dispatch import play
 from pbmserv.games.risk.rules.combat import Combat, Outcome
@@ -48,12 +47,12 @@ class Plan:
         return any(isinstance(order, Attacking) for order in self.orders)
 
     def front(self) -> list[str]:
-        """The bot's territories next to another player's or, if there are none, next to an empty one."""
-        bordering = front_line(WORLD, self.table.board, self.table.player)
+        """The bot's territories next to an enemy's or, if there are none, next to an empty one."""
+        bordering = self.table.front_line()
         return bordering or [code for code in self.table.held() if self.foreign(code)]
 
     def foreign(self, territory: str) -> list[str]:
-        return [code for code in WORLD.borders[territory] if not self.table.holds(code)]
+        return [code for code in WORLD.borders[territory] if not self.table.is_friendly(code)]
 
     def strength(self, territory: str) -> int:
         holding = self.table.board.get(territory)

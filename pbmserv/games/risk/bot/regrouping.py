@@ -1,4 +1,4 @@
-"""The end of the bot's turn: whatever stands idle moves towards the front."""
+"""The end of the bot's turn: whatever stands idle moves towards the front, its own or a mate's."""
 
 from collections.abc import Mapping
 
@@ -12,15 +12,16 @@ from pbmserv.games.risk.rules.state import STEPS
 
 def regroup(plan: Plan) -> None:
     table = plan.table
-    front = plan.front()
+    held = table.held()
+    land = [code for code in WORLD.territories if table.is_friendly(code)]
+    front = [*plan.front(), *(code for code in land if table.is_mates(code) and plan.foreign(code))]
     if not front:
         return
-    held = table.held()
-    routes = [WORLD.steps_through(code, set(held)) for code in front]
-    depth = {code: min((route[code] for route in routes if code in route), default=0) for code in held}
+    routes = [WORLD.steps_through(code, set(land)) for code in front]
+    depth = {code: min((route[code] for route in routes if code in route), default=0) for code in land}
     rear = sorted((code for code in held if depth[code]), key=lambda code: -table.board[code].armies)
     for code in rear:
-        _move_units(plan, code, depth)
+        _move_units(plan, code, {own: depth[own] for own in held})
     idle = [code for code in rear if spare_armies(table.board[code], None)]
     if table.is_on("transport"):
         target = max(front, key=lambda code: _threat(plan, code))

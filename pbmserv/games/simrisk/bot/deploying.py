@@ -34,6 +34,6 @@ def _share(survey: Survey, armies: int) -> Counter[str]:
 
 
 def _stake(survey: Survey, code: str) -> float:
-    targets = [other for other in survey.map.borders[code] if not survey.is_mine(other)]
+    targets = [other for other in survey.map.borders[code] if not survey.is_ours(other)]
     threatened = any(survey.armies[other] for other in targets)
     return sum(survey.pull[other] for other in targets) + _DEFENCE * threatened * survey.worth[code]

@@ -1,7 +1,7 @@
 """Imagines how the other players might move."""
 
 from pbmserv.engine.dice import Dice
-from pbmserv.engine.view import PlayerId
+from pbmserv.engine.view import Side
 from pbmserv.games.simrisk.bot.survey import Survey
 
 GUESSES = 12
@@ -15,7 +15,7 @@ def opposition(survey: Survey, luck: Dice) -> dict[str, list[int]]:
     stacks = [code for code in survey.board if survey.is_hostile(code) and survey.armies[code] > 1]
     targets = {code: _targets(survey, code) for code in stacks}
     garrisons = {
-        (code, owner): survey.armies[code] for code, owner in survey.owners.items() if owner != survey.seat
+        (code, owner): survey.armies[code] for code, owner in survey.owners.items() if owner != survey.side
     }
     largest = {code: [0] * GUESSES for code in survey.map.territories}
     for guess in range(GUESSES):
@@ -41,7 +41,7 @@ def _targets(survey: Survey, code: str) -> list[str]:
 
 
 def _imagine_march(
-    survey: Survey, source: str, targets: list[str], forces: dict[tuple[str, PlayerId], int], luck: Dice
+    survey: Survey, source: str, targets: list[str], forces: dict[tuple[str, Side], int], luck: Dice
 ) -> None:
     owner, spare, open_targets = survey.owners[source], survey.armies[source] - 1, list(targets)
     while spare and open_targets:

@@ -27,7 +27,7 @@ class _Plan:
     def __init__(self, survey: Survey, opposed: dict[str, list[int]]) -> None:
         self._survey = survey
         self._spare = {code: survey.armies[code] for code in survey.mine}
-        self._force: Counter[str] = Counter()
+        self._force: Counter[str] = Counter(survey.support)
         self._sources = {
             code: sources
             for code, borders in survey.map.borders.items()
@@ -35,14 +35,14 @@ class _Plan:
         }
         # A defender lives through a tie; anyone else needs one more.
         self._needed = {
-            code: [max(1, size + (code not in self._spare)) for size in opposed[code]]
+            code: [max(1, size + (not survey.is_ours(code))) for size in opposed[code]]
             for code in self._sources
         }
         self.sent: Counter[tuple[str, str]] = Counter()
 
     def fund_best_offers(self) -> None:
         """Send armies where each buys most. Offers only get worse, so a stale one is priced again."""
-        offers = [(-self._offer(code)[0], code) for code in self._sources]
+        offers = [(-self._offer(code)[0], code) for code in self._sources if code not in self._survey.ceded]
         heapq.heapify(offers)
         while offers:
             promised, code = heapq.heappop(offers)
@@ -61,9 +61,11 @@ class _Plan:
                 ways = [
                     code
                     for code in (source, *survey.map.borders[source])
-                    if code in self._spare or self._force[code] + count >= self._needed[code][GUESSES // 2]
+                    if survey.is_ours(code) or self._force[code] + count >= self._needed[code][GUESSES // 2]
                 ]
-                self._send(source, max(ways, key=survey.pull.__getitem__), count)
+                self._send(
+                    source, max(ways, key=lambda code: (code not in survey.ceded, survey.pull[code])), count
+                )
 
     def _offer(self, code: str) -> tuple[float, int]:
         """The best worth an army that more armies can buy here, and how many that takes."""
