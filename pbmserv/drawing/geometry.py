@@ -1,7 +1,7 @@
 """Points, boxes and paths."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -19,6 +19,11 @@ class Box(NamedTuple):
         x, y = centre
         return cls(x - width / 2, y - height / 2, x + width / 2, y + height / 2)
 
+    @classmethod
+    def holding(cls, points: Iterable[Point]) -> "Box":
+        across, down = zip(*points, strict=True)
+        return cls(min(across), min(down), max(across), max(down))
+
     @property
     def centre(self) -> Point:
         return (self.left + self.right) / 2, (self.top + self.bottom) / 2
@@ -26,6 +31,10 @@ class Box(NamedTuple):
     @property
     def width(self) -> float:
         return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.bottom - self.top
 
     def grown(self, margin: float) -> "Box":
         return Box(self.left - margin, self.top - margin, self.right + margin, self.bottom + margin)
@@ -58,6 +67,26 @@ def heading(start: Point, end: Point) -> Point:
 def stepped(point: Point, way: Point, ahead: float, right: float = 0) -> Point:
     """The point so far ahead and so far to the right, for one who faces along `way`."""
     return point[0] + way[0] * ahead - way[1] * right, point[1] + way[1] * ahead + way[0] * right
+
+
+def nearest_on(start: Point, end: Point, point: Point) -> Point:
+    """The point of a straight line that is nearest to this one."""
+    across, down = end[0] - start[0], end[1] - start[1]
+    share = ((point[0] - start[0]) * across + (point[1] - start[1]) * down) / (across**2 + down**2 or 1)
+    return between(start, end, min(max(share, 0), 1))
+
+
+def length_of(line: Sequence[Point]) -> float:
+    return sum(math.dist(start, end) for start, end in pairwise(line))
+
+
+def is_inside(point: Point, ring: Line) -> bool:
+    x, y = point
+    crossed = (
+        (y1 > y) != (y2 > y) and x < x1 + (x2 - x1) * (y - y1) / (y2 - y1)
+        for (x1, y1), (x2, y2) in pairwise((*ring, ring[0]))
+    )
+    return sum(crossed) % 2 == 1
 
 
 def points_along(line: Sequence[Point], pace: float) -> Iterator[Point]:

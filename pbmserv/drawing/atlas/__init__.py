@@ -26,7 +26,7 @@ class Border(Struct, frozen=True):
     crossing: Point
 
 
-class Link(Struct, frozen=True):
+class Link(Struct, frozen=True, omit_defaults=True):
     """A sea route from the first end to the second: one line, or two if it runs off the map's edges.
 
     A link with the same territory at both ends ties an island to its mainland.
@@ -36,15 +36,18 @@ class Link(Struct, frozen=True):
     lines: tuple[Line, ...]
     # Half way along, or where the link leaves the map.
     crossing: Point
+    one_way: bool = False
 
 
-class Region(Struct, frozen=True):
+class Region(Struct, frozen=True, omit_defaults=True):
     """A continent, or the territories of one colour. `shelves` are it and its waters, to tint."""
 
     shelves: tuple[Line, ...]
     anchor: Point
     tint: str
     ink: str
+    # For a caption that does not stand by its continent: how to find that.
+    note: str = ""
 
 
 class Zone(Struct, frozen=True):
@@ -68,6 +71,8 @@ class Atlas(Struct, frozen=True):
     sea_lines: tuple[Line, ...] = ()
     # By territory, then by the sea that the port faces.
     ports: dict[str, dict[str, Point]] = {}
+    # Where territories touch that are no neighbours.
+    walls: tuple[Line, ...] = ()
 
 
 def atlas_path(name: str) -> Path:
@@ -77,4 +82,5 @@ def atlas_path(name: str) -> Path:
 
 @cache
 def load_atlas(name: str) -> Atlas:
+    """The atlas of a map that ships. `atlases.atlas_of` has that of any."""
     return msgspec.json.decode(atlas_path(name).read_bytes(), type=Atlas)

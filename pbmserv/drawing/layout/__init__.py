@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from pbmserv.drawing.atlas import Atlas, Point, Region
+from pbmserv.drawing.atlas import Atlas, Point
 from pbmserv.drawing.geometry import Box
 from pbmserv.drawing.layout.arrows import Route, Stop, lay_out_arrows, lay_out_count
-from pbmserv.drawing.layout.chips import Chip, room_for
+from pbmserv.drawing.layout.captions import Caption, lay_out_captions
+from pbmserv.drawing.layout.chips import Chip
 from pbmserv.drawing.layout.labels import Label, lay_out_battle, lay_out_labels, lay_out_notes
 from pbmserv.drawing.layout.seas import (
     Fleet,
@@ -16,19 +17,8 @@ from pbmserv.drawing.layout.seas import (
     name_boxes,
 )
 from pbmserv.drawing.layout.space import Space
-from pbmserv.engine.maps import Continent, load_map
+from pbmserv.engine.maps import load_map
 from pbmserv.engine.view import View
-
-CAPTION_SIZE = 22
-BONUS_SIZE = 30
-
-
-class Caption(NamedTuple):
-    """A continent's name and bonus: lines of words, each with the size of its type."""
-
-    region: Region
-    lines: list[tuple[str, int]]
-    box: Box
 
 
 class Layout(NamedTuple):
@@ -45,8 +35,7 @@ class Layout(NamedTuple):
 
 def lay_out(view: View, atlas: Atlas) -> Layout:
     """The marks for this view's position. What matters most claims its room first."""
-    continents = load_map(view.map).continents
-    captions = [_caption(continent, atlas.continents[code]) for code, continent in continents.items()]
+    captions = lay_out_captions(load_map(view.map), atlas)
     labels, sea_names = lay_out_labels(view.board, atlas, view.fog), name_boxes(atlas)
     routes = lay_out_arrows(view.arrows, arrow_stops(labels, atlas), atlas)
 
@@ -69,10 +58,3 @@ def arrow_stops(labels: Mapping[str, Label], atlas: Atlas) -> dict[str, list[Sto
     """Where arrows may end, by territory or sea."""
     seas = {code: [Stop(box.centre, [box]) for box in boxes] for code, boxes in name_boxes(atlas).items()}
     return seas | {code: [Stop(atlas.territories[code].anchor, each.boxes)] for code, each in labels.items()}
-
-
-def _caption(continent: Continent, region: Region) -> Caption:
-    words = continent.name.upper().split()
-    lines = [*((word, CAPTION_SIZE) for word in words), (f"+{continent.bonus}", BONUS_SIZE)]
-    box = Box.around(region.anchor, max(room_for(*line) for line in lines), sum(size for _, size in lines))
-    return Caption(region, lines, box)

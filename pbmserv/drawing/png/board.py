@@ -1,11 +1,13 @@
 """The board's picture, layer by layer."""
 
+import math
 from collections.abc import Iterator
 from functools import cache, partial
 
 from PIL import Image
 
-from pbmserv.drawing.atlas import Atlas, load_atlas
+from pbmserv.drawing.atlas import Atlas
+from pbmserv.drawing.atlases import atlas_of
 from pbmserv.drawing.geometry import Box
 from pbmserv.drawing.layout import Layout, lay_out
 from pbmserv.drawing.palette import SEAT_COLOURS
@@ -18,38 +20,48 @@ from pbmserv.drawing.png.terrain import dimmed, draw_terrain
 from pbmserv.engine.view import Names, View
 
 BUDGET = 80 * 1024
+# For a map with many more territories than the world. With its text and HTML, a report stays under 300 KB.
+LARGEST_BUDGET = 128 * 1024
 LARGEST_ZOOM = 0.8
+MOST_PIXELS = 1_800_000
+LEGEND_WIDTH = 1200
 # Roughly, at a zoom of one.
-BYTES_FOR_MAP = 84_000
+BYTES_FOR_TERRITORY = 1800
 BYTES_FOR_MARK = 330
 
 
 def draw_board(view: View, names: Names) -> bytes:
-    """A PNG of at most `BUDGET` bytes, which shows nothing of a seat's cards or orders."""
-    atlas = load_atlas(view.map)
+    """A PNG within the map's budget of bytes, which shows nothing of a seat's cards or orders."""
+    atlas = atlas_of(view.map)
     paint = partial(_paint, view, names, atlas, lay_out(view, atlas))
-    return encode(paint, _likely_zoom(view), _palette(view.map, bool(view.fog)), BUDGET)
+    budget = min(max(BYTES_FOR_TERRITORY * len(atlas.territories), BUDGET), LARGEST_BUDGET)
+    return encode(paint, _likely_zoom(view, atlas, budget), _palette(view.map, bool(view.fog)), budget)
 
 
-def _likely_zoom(view: View) -> float:
+def _likely_zoom(view: View, atlas: Atlas, budget: int) -> float:
     """A guess at what will fit, which spares most crowded boards a second painting."""
     marks = len(view.arrows) + len(view.battles) // 2 + len(view.placed) // 2 + 3 * len(view.navies)
-    return max(0.5, min(LARGEST_ZOOM, stepped_zoom(BUDGET / (BYTES_FOR_MAP + BYTES_FOR_MARK * marks))))
+    whole = BYTES_FOR_TERRITORY * len(atlas.territories) + BYTES_FOR_MARK * (marks + len(atlas.links))
+    fitting = 0.93 * (budget / whole) ** 0.75
+    largest = min(LARGEST_ZOOM, math.sqrt(MOST_PIXELS / math.prod(atlas.size)))
+    return stepped_zoom(min(largest, max(0.5 * LEGEND_WIDTH / atlas.size[0], fitting)))
 
 
 def _paint(view: View, names: Names, atlas: Atlas, layout: Layout, zoom: float) -> Canvas:
     width, height = atlas.size
-    bottom = height + legend_height(view)
-    canvas = Canvas((width, bottom), zoom, theme.SEA)
+    # The legend is as easy to read under any map.
+    times, panel = width / LEGEND_WIDTH, legend_height(view)
+    canvas = Canvas((width, height + round(panel * times)), zoom, theme.SEA)
     draw_terrain(canvas, atlas, view, layout.captions)
     draw_marks(canvas, layout, view)
-    draw_legend(canvas, Box(0, height, width, bottom), view, names)
+    canvas.magnify(times)
+    draw_legend(canvas, Box(0, height / times, LEGEND_WIDTH, height / times + panel + 1), view, names)
     return canvas
 
 
 @cache
 def _palette(map_name: str, has_fog: bool) -> Image.Image:
-    return palette_of([*_blends(load_atlas(map_name)), *(_blends_in_fog() if has_fog else ())])
+    return palette_of([*_blends(atlas_of(map_name)), *(_blends_in_fog() if has_fog else ())])
 
 
 def _blends_in_fog() -> Iterator[Blend]:

@@ -35,6 +35,11 @@ class Canvas:
     def reduced(self) -> Image.Image:
         return self._image.reduce(OVERSAMPLING)
 
+    def magnify(self, times: float) -> None:
+        """Make the unit so many times longer, for all that is painted from now on."""
+        self._zoom *= times
+        self._scale *= times
+
     def polygon(self, corners: Sequence[Point], colour: str) -> None:
         self._draw.polygon(self._scaled(corners), colour)
 

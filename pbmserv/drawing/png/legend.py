@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from math import ceil
 
-from pbmserv.drawing.atlas import Point
+from pbmserv.drawing.atlas import Line, Link, Point
+from pbmserv.drawing.atlases import atlas_of
 from pbmserv.drawing.geometry import Box, points_along
 from pbmserv.drawing.layout.arrows import PACE, Route
 from pbmserv.drawing.layout.labels import NOTE_SIZE
@@ -12,6 +13,7 @@ from pbmserv.drawing.palette import colours_of
 from pbmserv.drawing.png import theme
 from pbmserv.drawing.png.canvas import LEFT, RIGHT, Canvas, fitted, text_width
 from pbmserv.drawing.png.marks import draw_arrows, draw_battle
+from pbmserv.drawing.png.terrain import draw_link, draw_wall
 from pbmserv.engine.maps import load_map
 from pbmserv.engine.view import NEUTRAL, Arrow, Names, PlayerId, Standing, View
 from pbmserv.prose import words
@@ -92,6 +94,14 @@ def _key(view: View) -> Iterator[tuple[str, Sample]]:
         yield "seen in turn", lambda canvas, at: canvas.text(at, "t#", NOTE_SIZE, theme.FOG_INK)
     if len(view.board) + len(view.unseen) < len(load_map(view.map).territories):
         yield "empty", lambda canvas, at: canvas.plate(Box.around(at, 26, 24), theme.VACANT, 5)
+    atlas = atlas_of(view.map)
+    if any(link.one_way for link in atlas.links):
+        yield (
+            "one way",
+            lambda canvas, at: draw_link(canvas, Link(("", ""), (_across(at),), at, one_way=True)),
+        )
+    if atlas.walls:
+        yield "no border", lambda canvas, at: draw_wall(canvas, _across(at))
     if view.battles:
         yield "battle", draw_battle
     if view.placed:
@@ -102,6 +112,10 @@ def _key(view: View) -> Iterator[tuple[str, Sample]]:
         yield "armour", _icon("tank")
     if any(unit.fighters for unit in view.board.values()):
         yield "fighter", _icon("plane")
+
+
+def _across(at: Point) -> Line:
+    return (at[0] - 18, at[1]), (at[0] + 16, at[1])
 
 
 def _draw_arrow(arrow: Arrow, canvas: Canvas, at: Point) -> None:

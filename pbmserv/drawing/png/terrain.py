@@ -2,12 +2,12 @@
 
 from PIL import ImageColor
 
-from pbmserv.drawing.atlas import Atlas, Point
-from pbmserv.drawing.layout import Caption
+from pbmserv.drawing.atlas import Atlas, Line, Link
+from pbmserv.drawing.layout.captions import SIGN_SIZE, Caption, darts, shelves, signposts
 from pbmserv.drawing.layout.seas import SEA_SIZE
 from pbmserv.drawing.palette import colours_of
 from pbmserv.drawing.png import theme
-from pbmserv.drawing.png.canvas import LEFT, RIGHT, Canvas
+from pbmserv.drawing.png.canvas import Canvas
 from pbmserv.engine.view import View
 
 
@@ -25,9 +25,8 @@ def dimmed(colour: str) -> str:
 
 
 def draw_terrain(canvas: Canvas, atlas: Atlas, view: View, captions: list[Caption]) -> None:
-    for region in atlas.continents.values():
-        for shelf in region.shelves:
-            canvas.polygon(shelf, region.tint)
+    for shelf, tint in shelves(atlas):
+        canvas.polygon(shelf, tint)
     if view.shows_seas:
         _draw_seas(canvas, atlas)
     for code, land in atlas.territories.items():
@@ -39,6 +38,8 @@ def draw_terrain(canvas: Canvas, atlas: Atlas, view: View, captions: list[Captio
     for line in atlas.divides:
         canvas.line(line, theme.DARK, 9)
         canvas.line(line, theme.WHITE, 3)
+    for line in atlas.walls:
+        draw_wall(canvas, line)
     _draw_links(canvas, atlas)
     for caption in captions:
         _draw_caption(canvas, caption)
@@ -53,26 +54,31 @@ def _draw_seas(canvas: Canvas, atlas: Atlas) -> None:
 
 
 def _draw_links(canvas: Canvas, atlas: Atlas) -> None:
-    for link in atlas.links:
+    # The one-way links come last, so that no other hides their arrows.
+    for link in sorted(atlas.links, key=lambda link: link.one_way):
         if link.ends[0] == link.ends[1]:
             canvas.dashes(link.lines[0], theme.MUTED, 3, 4)
-            continue
-        shores = link.lines[0][0], link.lines[-1][-1]
-        for colour, extra in ((theme.DARK, 1.5), (theme.WHITE, 0)):
-            for line in link.lines:
-                canvas.line(line, colour, 3 + 2 * extra)
-            for shore in shores:
-                canvas.disc(shore, 4 + extra, colour)
-        if len(link.lines) > 1:
-            _draw_signpost(canvas, link.lines[0][-1], link.ends[1])
-            _draw_signpost(canvas, link.lines[1][0], link.ends[0])
+        else:
+            draw_link(canvas, link)
+    for sign in signposts(atlas):
+        canvas.text(sign.box.centre, sign.text, SIGN_SIZE, theme.MUTED)
 
 
-def _draw_signpost(canvas: Canvas, edge: Point, code: str) -> None:
-    """Says where a link goes once it has left the map."""
-    x, y = edge
-    inward, align = (5, LEFT) if x == 0 else (-5, RIGHT)
-    canvas.text((x + inward, y - 28), f"to {code.upper()}", 20, theme.MUTED, align)
+def draw_link(canvas: Canvas, link: Link) -> None:
+    shores = link.lines[0][0], link.lines[-1][-1]
+    for colour, extra in ((theme.DARK, 1.5), (theme.BLAST if link.one_way else theme.WHITE, 0)):
+        for line in link.lines:
+            canvas.line(line, colour, 3 + 2 * extra)
+        for shore in shores:
+            canvas.disc(shore, 4 + extra, colour)
+    for dart in darts(link) if link.one_way else ():
+        canvas.line((*dart, dart[0]), theme.DARK, 5)
+        canvas.polygon(dart, theme.BLAST)
+
+
+def draw_wall(canvas: Canvas, line: Line) -> None:
+    canvas.line(line, theme.DARK, 11)
+    canvas.dashes(line, theme.EMBER, 4, 6)
 
 
 def _draw_caption(canvas: Canvas, caption: Caption) -> None:

@@ -1,14 +1,15 @@
 """The board as SVG, for the web page, whose style sheet colours it."""
 
 from collections.abc import Iterable
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from pbmserv.drawing.atlas import Line, Point, load_atlas
-from pbmserv.drawing.layout import arrow_stops, lay_out
+from pbmserv.drawing.atlas import Line, Point
+from pbmserv.drawing.atlases import MAPS_REMEMBERED, atlas_of
+from pbmserv.drawing.layout import arrow_stops, captions, lay_out
 from pbmserv.drawing.layout.arrows import Route, lay_out_arrows
 from pbmserv.drawing.layout.labels import lay_out_labels
 from pbmserv.drawing.symbols import FIGURES
@@ -25,22 +26,22 @@ _TEMPLATES = Environment(
 )
 
 
-@cache
+@lru_cache(MAPS_REMEMBERED)
 def scenery(map_name: str, shows_seas: bool) -> Markup:
     """The shapes that every turn's drawing refers to."""
-    return _render("scenery.svg", map_name, shows_seas=shows_seas, figures=FIGURES)
+    return _render("scenery.svg", map_name, shows_seas=shows_seas, figures=FIGURES, captions=captions)
 
 
 def draw(view: View, names: Names) -> Markup:
-    layout = lay_out(view, load_atlas(view.map))
+    layout = lay_out(view, atlas_of(view.map))
     helpers = {"forces": forces, "last_seen": last_seen, "shaft": _shaft}
     return _render("map.svg", view.map, view=view, names=names, layout=layout, **helpers)
 
 
-@cache
+@lru_cache(MAPS_REMEMBERED)
 def border_arrows(map_name: str) -> dict[str, dict[str, tuple[str, Point]]]:
     """For drafting orders: by territory and neighbour, an arrow's path and the place for its count."""
-    atlas, borders = load_atlas(map_name), load_map(map_name).borders
+    atlas, borders = atlas_of(map_name), load_map(map_name).borders
     labels = lay_out_labels(dict.fromkeys(borders, Holding(NEUTRAL, 10)), atlas)
     arrows = [Arrow(NEUTRAL, code, other, 0) for code, others in borders.items() for other in others]
     found: dict[str, dict[str, tuple[str, Point]]] = {code: {} for code in borders}
@@ -52,7 +53,7 @@ def border_arrows(map_name: str) -> dict[str, dict[str, tuple[str, Point]]]:
 
 
 def _render(template: str, map_name: str, **context: object) -> Markup:
-    context |= {"atlas": load_atlas(map_name), "map": load_map(map_name), "path_of": _path_of}
+    context |= {"atlas": atlas_of(map_name), "map": load_map(map_name), "path_of": _path_of}
     return Markup(_TEMPLATES.get_template(template).render(context))
 
 
