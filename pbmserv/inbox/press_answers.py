@@ -35,8 +35,8 @@ _HAS_BLOCK = (
 )
 
 
-def take(match: Match, seat: Seat, mail: PreparedMail, recipient_id: int | None) -> OutgoingMail:
-    """Send an answer on as press, to the account that wrote or, if that is None, to the whole table."""
+def take(match: Match, seat: Seat, mail: PreparedMail, recipient_id: int | str | None) -> OutgoingMail:
+    """Send an answer on as press, to the account that wrote, to the team or, with None, to the table."""
     reading = match.read([line for line in mail.lines if not line.is_set_aside])
     if reading.asks("press"):
         return seat_mail(match, seat, note("Your press was not sent", _HAS_BLOCK), "error")
@@ -88,9 +88,11 @@ def _says_nothing(text: str, polite: set[str], may_sign: bool) -> bool:
     return not words or (may_sign and is_name)
 
 
-def _recipients(match: Match, recipient_id: int | None) -> list[str]:
+def _recipients(match: Match, recipient_id: int | str | None) -> list[str]:
     if recipient_id is None:
         return [press.WHOLE_TABLE]
+    if recipient_id == press.OWN_TEAM:
+        return [press.OWN_TEAM]
     colours = [other.colour for other in match.people if other.account_id == recipient_id]
     if not colours:
         raise PlayError("The player who wrote to you has left the table, so nothing was sent.")

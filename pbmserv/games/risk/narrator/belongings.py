@@ -1,6 +1,7 @@
 """A seat's cards and standing orders, and the navies and special units on the board."""
 
 from pbmserv.engine.fog import is_named
+from pbmserv.engine.narration import teams
 from pbmserv.engine.narration.blocks import section
 from pbmserv.engine.narration.cards import hand_blocks
 from pbmserv.engine.narration.voice import Voice
@@ -16,7 +17,13 @@ from pbmserv.prose.words import counted, listed
 def belongings(view: RiskView, names: Names) -> list[Block]:
     if view.seat not in view.progress.alive:
         return []
-    return [*hand_blocks(view), *navies(view, names), *standing_orders(view, names)]
+    return [
+        *hand_blocks(view),
+        *navies(view, names),
+        *standing_orders(view, names),
+        *teams.mates_cards(view, names),
+        *mates_orders(view, names),
+    ]
 
 
 def navies(view: RiskView, names: Names) -> list[Block]:
@@ -26,7 +33,7 @@ def navies(view: RiskView, names: Names) -> list[Block]:
     for title, is_own in (("Your navies", True), ("Other navies", False)):
         fleet = [navy for navy in view.navies if (navy.owner == view.seat) == is_own]
         blocks += section(title, (Item(_navy(view, navy, voice), navy.owner) for navy in fleet))
-    if view.hosts:
+    if view.hosts and view.shows_seas:
         blocks.append(Paragraph(f"Your navies may stack with those of {listed(map(voice.who, view.hosts))}."))
     return blocks
 
@@ -34,6 +41,11 @@ def navies(view: RiskView, names: Names) -> list[Block]:
 def standing_orders(view: RiskView, names: Names) -> list[Block]:
     lines = [NOTATION.spell(order, names) for order in view.standing]
     return [Heading("Your standing orders"), Verbatim(lines)] if lines else []
+
+
+def mates_orders(view: RiskView, names: Names) -> list[Block]:
+    lines = {mate: [NOTATION.spell(order, names) for order in own] for mate, own in view.mates_orders.items()}
+    return teams.mates_orders(lines, names)
 
 
 def _navy(view: RiskView, navy: Navy, voice: Voice) -> str:

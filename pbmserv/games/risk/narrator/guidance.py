@@ -17,6 +17,7 @@ from pbmserv.engine.narration.blocks import (
 )
 from pbmserv.engine.narration.voice import Voice
 from pbmserv.engine.orders import Cards, End, Place
+from pbmserv.engine.teams import in_turn_order, mates_of
 from pbmserv.engine.view import Names
 from pbmserv.games.risk.narrator.naming import name_of, pieces
 from pbmserv.games.risk.rules import orders
@@ -73,6 +74,8 @@ def instructions(view: RiskView, names: Names, brief: bool = False) -> list[Bloc
         return [] if brief else _off_turn(view, view.turn, names)
     examples, rules = _whole_turn(Table(state_seen(view), view.turn)), _placing_rules(view, view.turn)
     blocks = how_to_order_briefly(examples, *rules) if brief else how_to_order(examples, *rules, _SCRIPT)
+    if view.progress.teams:
+        blocks.append(Paragraph(_team_play(view, names, brief)))
     if isinstance(rounds := view.options["turns"], int):
         blocks.append(Paragraph(ends_after(rounds - view.round, "round")))
     if forms := [form for switch, forms in _FORMS.items() if is_on(view.options, switch) for form in forms]:
@@ -81,6 +84,15 @@ def instructions(view: RiskView, names: Names, brief: bool = False) -> list[Bloc
         shown = explained([(order, "" if brief else remark) for order, remark in forms])
         blocks += [Paragraph(f"This board also has orders of these forms.{naming}"), shown]
     return blocks
+
+
+def _team_play(view: RiskView, names: Names, brief: bool) -> str:
+    """Who plays next, which decides whom it pays to give armies."""
+    order = [each for each in in_turn_order(view.progress.teams, ()) if each in view.progress.alive]
+    own = order.index(str(view.seat))
+    next_up = f"Next to play: {', then '.join(names[each] for each in (*order[own + 1 :], *order[:own]))}."
+    word = "TRANSPORT" if is_on(view.options, "transport") else "FORTIFY"
+    return next_up if brief else f"You cannot attack a mate, but may give him armies with {word}. {next_up}"
 
 
 def what_is_left(view: RiskView, turn: Turn) -> str:
@@ -102,7 +114,10 @@ def _unplaced(turn: Turn) -> str:
 
 def _opening(view: RiskView) -> list[Block]:
     seat = str(view.seat)
-    stronghold = (front_line(WORLD, view.board, seat) or held_by(WORLD, view.board, seat))[0]
+    stronghold = (
+        front_line(WORLD, view.board, seat, mates_of(view.progress.teams, seat))
+        or held_by(WORLD, view.board, seat)
+    )[0]
     placement = Place(stronghold, (view.due[seat] + 1) // 2), f"more armies in {name_of(stronghold)}"
     rule = "Everybody places at once, in secret, on his own territories. After that you play one at a time."
     return how_to_order([placement, PASS_PLACING, WAIT, CLEAR], rule, SECOND_MAIL)
@@ -121,9 +136,9 @@ def _off_turn(view: RiskView, turn: Turn, names: Names) -> list[Block]:
 def _whole_turn(table: Table) -> list[Example]:
     """A script that he could send as it stands."""
     board = table.board
-    base = max(front_line(WORLD, board, table.player) or table.held(), key=lambda code: board[code].armies)
+    base = max(table.front_line() or table.held(), key=lambda code: board[code].armies)
     examples = _deployment(table, base) if table.turn.deploying else []
-    foreign = [code for code in WORLD.borders[base] if not table.holds(code)]
+    foreign = [code for code in WORLD.borders[base] if not table.is_friendly(code)]
     if foreign and board[base].armies > 1 and not table.turn.regrouped:
         target = min(foreign, key=lambda code: board[code].armies if code in board else 0)
         limits = orders.Limits(until=2 if board[base].armies > 3 else None)
@@ -157,7 +172,7 @@ def _deployment(table: Table, base: str) -> list[Example]:
 
 def _best_first(table: Table, continent: str) -> list[str]:
     """His territories there: those on a front before the rest, and the stronger before the weaker."""
-    front = front_line(WORLD, table.board, table.player)
+    front = table.front_line()
     held = filter(table.holds, WORLD.members[continent])
     return sorted(held, key=lambda code: (code not in front, -table.board[code].armies))
 

@@ -8,10 +8,10 @@ from pbmserv.engine.view import Names, PlayerId
 from pbmserv.games.risk.narrator.naming import name_of
 from pbmserv.games.risk.narrator.rolls import defenders_of
 from pbmserv.games.risk.narrator.sentences import narrate
-from pbmserv.games.risk.rules.events import Battle, Eliminated, SeaBattle
+from pbmserv.games.risk.rules.events import Battle, Eliminated, Moved, SeaBattle
 from pbmserv.games.risk.rules.state import ClosedTurn, RiskView
 from pbmserv.prose.document import Block, Bullets, Heading, Item, Paragraph
-from pbmserv.prose.words import counted, listed
+from pbmserv.prose.words import armies, counted, listed
 
 
 def story(view: RiskView, names: Names) -> list[Block]:
@@ -60,6 +60,11 @@ def _own_news(last: ClosedTurn, mover: PlayerId, voice: Voice) -> list[str]:
         f"You were beaten back from {_places(stood)}." if attacks else f"You held {_places(stood)}.",
     ]
     news = [words for words, places in zip(news, (taken, stood), strict=True) if places]
+    if gifts := [
+        event for event in last.events if isinstance(event, Moved) and reader and event.taker == reader
+    ]:
+        places = _places(gift.target for gift in gifts)
+        news.append(f"In {places}, {voice.who(mover)} gave you {armies(sum(gift.count for gift in gifts))}.")
     at_sea = (event for event in last.events if isinstance(event, SeaBattle))
     fleets = [fleet for battle in at_sea for fleet in (battle.attacker, *battle.defenders)]
     if sunk := [navy for fleet in fleets if fleet.owner == reader for navy in fleet.sunk]:

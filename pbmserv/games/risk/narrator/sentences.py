@@ -59,6 +59,9 @@ def sentence(event: Event, voice: Voice) -> str:
         case Placed(player, counts, kind, by_server):
             what, where = pieces({kind: sum(counts.values())}), gains(WORLD, counts)
             return placement_sentence(what, where, player, by_server, voice)
+        case events.Moved(_, kind, count, source, target, taker) if taker:
+            gift = f"{voice.who(taker)} {pieces({kind: count})}"
+            return f"{who} gave {gift}, which went out of {name_of(source)} into {with_code(target)}."
         case events.Moved(_, kind, count, source, target) | events.Retreated(_, kind, count, source, target):
             verb = "moved" if isinstance(event, events.Moved) else "withdrew"
             return f"{who} {verb} {pieces({kind: count})} out of {name_of(source)} into {with_code(target)}."

@@ -38,6 +38,8 @@ class Moved(_Event, frozen=True):
     count: int
     source: str
     target: str
+    # The mate whose armies they became.
+    taker: PlayerId | None = None
 
 
 class Retreated(_Event, frozen=True):

@@ -109,16 +109,22 @@ class _Witness:
             case Battle():
                 yield from self._battle(event)
             case Moved() | events.Retreated() | events.Sailed():
-                source, target = self._named(event.source), self._named(event.target)
-                if source or target:
-                    seen = replace(event, source=source, target=target)
-                    yield replace(seen, navy=UNNAMED) if isinstance(seen, events.Sailed) else seen
+                yield from self._journey(event)
             case events.Built() | events.Loaded() | events.Unloaded() if event.port in self._places:
                 yield replace(event, navy=UNNAMED)
             case events.Stacked() | events.Unstacked() if event.sea in self._places:
                 yield replace(event, navy=UNNAMED)
             case events.Closed():
                 yield replace(event, drew_card=False)
+
+    def _journey(self, event: Moved | events.Retreated | events.Sailed) -> Iterator[Event]:
+        seen = replace(event, source=self._named(event.source), target=self._named(event.target))
+        if isinstance(seen, events.Sailed):
+            seen = replace(seen, navy=UNNAMED)
+        elif isinstance(seen, Moved) and not seen.target:
+            seen = replace(seen, taker=None)
+        if seen.source or seen.target:
+            yield seen
 
     def _battle(self, battle: Battle) -> Iterator[Event]:
         sources: Counter[str] = Counter()

@@ -81,8 +81,7 @@ class RiskRules:
         return replace(edited, memories=fog.after_edit(state.memories, *grounds, state.number, territory))
 
     def standing_orders(self, state: State, player: PlayerId) -> Sequence[RiskOrder]:
-        placements = state.opening.sheets[player].orders if state.opening else ()
-        return (*placements, *state.standing.get(player, ()))
+        return state.kept_orders(player)
 
     def sheet(self, state: State, player: PlayerId) -> Sheet[RiskOrder]:
         """His placements and his standing orders, since one mail may change both."""

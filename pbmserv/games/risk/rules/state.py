@@ -110,6 +110,11 @@ class State(Struct, frozen=True, kw_only=True, omit_defaults=True):
     def alive(self) -> tuple[PlayerId, ...]:
         return living(self.board, self.players)
 
+    def kept_orders(self, player: PlayerId) -> tuple[Place | StandingOrder, ...]:
+        """His placements, while turn 1 is open, and his standing orders."""
+        placements = self.opening.sheets[player].orders if self.opening else ()
+        return (*placements, *self.standing.get(player, ()))
+
 
 class RiskView(View, frozen=True, kw_only=True):
     round: int = 0
@@ -124,3 +129,4 @@ class RiskView(View, frozen=True, kw_only=True):
     standing: tuple[StandingOrder, ...] = ()
     # Those who let him stack with them.
     hosts: tuple[PlayerId, ...] = ()
+    mates_orders: dict[PlayerId, tuple[Place | StandingOrder, ...]] = {}

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from pbmserv.engine.cards import in_map_order
 from pbmserv.engine.fog import supposed_board
+from pbmserv.engine.teams import confidants
 from pbmserv.engine.view import HIDDEN, Arrow, PlayerId, Progress, Unfogged, Viewer, seat_of
 from pbmserv.games.risk.rules import fog, opening
 from pbmserv.games.risk.rules.events import Battle, Event, Moved, Placed, Sailed, SeaBattle, Traded
@@ -32,13 +33,14 @@ def progress(state: State) -> Progress:
 
 def view(state: State, viewer: Viewer) -> RiskView:
     seat = seat_of(viewer)
-    turn, last = state.turn, state.last
+    turn, last, now = state.turn, state.last, progress(state)
+    mates = confidants(now, seat) if seat else []
     due = state.opening.due if state.opening else {turn.player: turn.left} if turn and turn.left else {}
     seen = RiskView(
         game="risk",
         map=WORLD.name,
         options=state.options,
-        progress=progress(state),
+        progress=now,
         standings=standings(state),
         board=state.board,
         due=due,
@@ -49,7 +51,8 @@ def view(state: State, viewer: Viewer) -> RiskView:
         navies_built=state.navies_built,
         next_navies=state.next_navies,
         turn=turn,
-        last=last and replace(last, events=tuple(_as_seen_by(event, seat) for event in last.events)),
+        last=last
+        and replace(last, events=tuple(_as_seen_by(event, (seat, *mates)) for event in last.events)),
         events=state.events[state.latest :] if turn and turn.player == seat else (),
     )
     if state.options.get("fog") and not isinstance(viewer, Unfogged):
@@ -63,7 +66,11 @@ def view(state: State, viewer: Viewer) -> RiskView:
         hand=in_map_order(WORLD, state.hands.get(seat, ())),
         sheet=state.opening.sheets.get(seat) if state.opening else None,
         standing=state.standing.get(seat, ()),
-        hosts=tuple(host for host in public.progress.alive if Ally(seat) in state.standing.get(host, ())),
+        hosts=tuple(
+            host for host in now.alive if host in mates or Ally(seat) in state.standing.get(host, ())
+        ),
+        mates_hands={mate: state.hands.get(mate, ()) for mate in mates},
+        mates_orders={mate: state.kept_orders(mate) for mate in mates},
     )
 
 
@@ -93,8 +100,8 @@ def with_marks(plain: RiskView, events: Sequence[Event]) -> RiskView:
     return replace(plain, arrows=_merged(events), battles=tuple(dict.fromkeys(fields)), placed=dict(placed))
 
 
-def _as_seen_by(event: Event, seat: PlayerId | None) -> Event:
-    if isinstance(event, Traded) and event.player != seat:
+def _as_seen_by(event: Event, side: Sequence[PlayerId | None]) -> Event:
+    if isinstance(event, Traded) and event.player not in side:
         return replace(event, trade=event.trade.face_down())
     return event
 

@@ -45,7 +45,8 @@ def regroup(table: Table, order: Fortify | Transport) -> str | None:
     table.take(order.source, count)
     table.add(order.target, count)
     table.mark(regrouped=table.turn.regrouped + count)
-    table.events.append(Moved(table.player, "army", count, order.source, order.target))
+    taker = table.owner(order.target) if table.is_mates(order.target) else None
+    table.events.append(Moved(table.player, "army", count, order.source, order.target, taker))
     return cut
 
 
