@@ -89,7 +89,7 @@ class Ground:
     def seen_by(self, side: Side) -> set[str]:
         """The territories and seas in sight of these players."""
         held = {code for code, holding in self.board.items() if holding.owner in side}
-        places = held.union(*(self.map.borders[code] for code in held))
+        places = held.union(*(self.map.neighbours[code] for code in held))
         if self.has_seas:
             places.update(code for code, sea in self.map.seas.items() if not held.isdisjoint(sea.coasts))
             for navy in self.navies:

@@ -10,7 +10,8 @@ from pbmserv.drawing.layout.chips import Chip, Icon, counted_icons, room_for
 from pbmserv.drawing.layout.labels import UNKNOWN
 from pbmserv.drawing.layout.space import Space, rings
 from pbmserv.drawing.palette import colours_of
-from pbmserv.engine.view import HIDDEN, Navy, PlayerId
+from pbmserv.engine.fog import is_named
+from pbmserv.engine.view import Navy, PlayerId
 
 SEA_SIZE = 31
 FLEET_SIZE = 30
@@ -60,8 +61,8 @@ def lay_out_fleets(navies: Sequence[Navy], atlas: Atlas, space: Space) -> Iterat
 
 
 def _chip(owner: PlayerId, navies: Sequence[Navy]) -> Chip:
-    is_named = len(navies) <= MOST_NAMED and navies[0].name != HIDDEN
-    names = " ".join(navy.name for navy in navies) if is_named else f"×{len(navies)}"
+    are_named = len(navies) <= MOST_NAMED and is_named(navies[0].name)
+    names = " ".join(navy.name for navy in navies) if are_named else f"×{len(navies)}"
     armies, armour = sum(navy.armies for navy in navies), sum(navy.armour for navy in navies)
     cargo = counted_icons(soldier=armies, tank=armour)
     return Chip("fleet", [Icon(colours_of(owner).shape), Icon("ship"), names, *cargo], FLEET_SIZE, owner)
