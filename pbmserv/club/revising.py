@@ -17,9 +17,9 @@ from pbmserv.club.boards.plans import Plan
 from pbmserv.engine.notation.deferring import deferred, orders_in
 from pbmserv.engine.notation.framing.framed import TOO_FAR, Framed
 from pbmserv.engine.notation.framing.manner import UNCLEAR
-from pbmserv.engine.order_sheet import REPEATED, Sheet, is_word, revise
+from pbmserv.engine.order_sheet import REPEATED, Sheet, is_word, revise, withdraws
 from pbmserv.engine.orders import Clear, Fault, Pass
-from pbmserv.engine.script import Line, Refused, Script
+from pbmserv.engine.script import Ignored, Line, Refused, Script
 from pbmserv.engine.view import View
 from pbmserv.notices import ReceiptEffect
 from pbmserv.store.columns import to_json
@@ -63,6 +63,8 @@ class OrdersTaken:
     view: View
     plans: dict[int, tuple[str, ...]]
     followup: Followup
+    # The line that accepted a receipt's mends, if any.
+    yes: Ignored | None = None
 
 
 class _Kept(Struct, frozen=True):
@@ -85,6 +87,7 @@ class Revision:
         self._mends = self._adds or says == "mend" or (answers.mends and not says)
         self._refused: tuple[Refused, ...] = ()
         self._given: Script[Any] = Script()
+        self._yes: Ignored | None = None
         self._refused_ahead: dict[int, tuple[Refused, ...]] = {}
         self._before = self._kept() if match.progress.simultaneous else None
 
@@ -100,6 +103,7 @@ class Revision:
             and self._framed.manner.says not in ("undo", "clear", "instead")
             and (yes := mending.yes_in(script))
         ):
+            self._yes = yes
             accepted = mending.accepted(match, seat, script, yes, answers.on_yes, answers.seen)
             if isinstance(accepted, Refused):
                 self._refused = (accepted,)
@@ -111,7 +115,7 @@ class Revision:
         if before is None:
             return self._outcome(self._give(script), self._with_offer(Followup()))
         if any(line.code == UNCLEAR for line in script.unreadable):
-            return self._outcome(self._give(script), self._answers)
+            return self._outcome(self._give(script), replace(self._answers, mends=True))
         effect = self._undo(script) if self._framed.manner.says == "undo" else self._revise(script)
         if effect != "nothing" or self._refused or self._refused_ahead:
             seat.before_last_mail = to_json(before)
@@ -179,9 +183,19 @@ class Revision:
             return "nothing"
         mends = self._mends and self._before is not None
         self._given = orders.settled(self._match, self._seat, script, mends)
+        if self._before and not mends and self._withdraws(self._given, self._standing):
+            mends = self._mends = True
+            self._given = orders.settled(self._match, self._seat, script, mends)
         given = orders.give(self._match, self._seat, self._given, self._written_at, mends)
         self._refused = given.refused
         return given.effect
+
+    @property
+    def _standing(self) -> Sequence[Any]:
+        return self._match.rules.standing_orders(self._match.state, self._seat.colour)
+
+    def _withdraws(self, script: Script[Any], standing: Sequence[Any]) -> bool:
+        return self._framed.manner.says != "instead" and withdraws(script, standing)
 
     def _plan(self, turn: int, script: Script[Any]) -> bool:
         """Revise a turn's plan by the rules for the open turn's orders. True if any line was taken."""
@@ -189,7 +203,8 @@ class Revision:
         old = waiting.pop(turn, None)
         notation = self._match.game.notation
         sheet = plans.sheet_in(old, notation) if old else Sheet()
-        revised = revise(sheet, self._as_said(deferred(script, notation)), self._mends, _beyond_a_plan)
+        mends = self._mends or self._withdraws(script, sheet.orders)
+        revised = revise(sheet, self._as_said(deferred(script, notation)), mends, _beyond_a_plan)
         plan = Plan(turn, orders.spell_sheet(self._match.game, revised.state), self._written_at)
         if old and revised.effect in ("nothing", "added"):
             plan = replace(plan, written_at=old.written_at)
@@ -233,7 +248,9 @@ class Revision:
                 if gone := tuple((Counter(lines) - Counter(left.get(turn, ()))).elements()):
                     withdrawn[turn] = gone
         view, waiting = self._match.view(self._seat), plans.as_told(self._seat)
-        return OrdersTaken(effect, self._refused, self._refused_ahead, withdrawn, view, waiting, followup)
+        return OrdersTaken(
+            effect, self._refused, self._refused_ahead, withdrawn, view, waiting, followup, self._yes
+        )
 
     def _by_turn(self, kept: _Kept) -> dict[int, tuple[str, ...]]:
         return {self._turn: kept.sheet.orders} | {plan.turn: plan.lines for plan in kept.plans}

@@ -57,7 +57,7 @@ def take_orders(
         encode_view(taken.view),
         taken.effect,
         refused=(*taken.refused, *outcome.failed),
-        ignored=echoed(line.text for line in reading.script.ignored),
+        ignored=echoed(line.text for line in reading.script.ignored if line != taken.yes),
         set_aside=echoed(reading.set_aside),
         remarks=(*remarks, *_unread_attachments(mail)),
         answer_mends=taken.followup.mends,

@@ -50,6 +50,13 @@ def is_word(order: object) -> bool:
     return type(order) in _WORDS
 
 
+def withdraws(script: Script[Any], standing: Sequence[Order]) -> bool:
+    """Whether a mail takes back one of these orders by a count of zero, and so means the others to stay."""
+    subjects = {subject for order in standing for subject in order.subjects}
+    orders = (line.order for line in (*script.lines, *script.as_mended))
+    return any(_is_idle(order) and not subjects.isdisjoint(order.subjects) for order in orders)
+
+
 def revise(
     sheet: Sheet[KeptT], script: Script[KeptT], mends: bool, check: Check[KeptT]
 ) -> Submitted[Sheet[KeptT]]:

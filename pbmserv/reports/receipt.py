@@ -82,7 +82,7 @@ class ReceiptMail(BoardMail):
 def _offer(notice: Receipt) -> list[Block]:
     if notice.refused_ahead or notice.turn_ran or not has_one_mend_each(notice.refused):
         return []
-    how = "To accept these mends, answer with the one word YES. Your other lines count too."
+    how = "If you meant this, answer with the one word YES. Your other lines count too."
     return [Paragraph(how), Verbatim([line.mends[0] for line in notice.refused])]
 
 

@@ -126,3 +126,36 @@ def test_classic_keeps_orders_in_its_opening_and_never_undoes_dice(club):
     for text in ("UNDO", "Changed my mind: END"):
         assert "a die that has been rolled" in club.order(user, text).words
     assert (position(club).board, position(club).dice, turn(club)) == (before.board, before.dice, 2)
+
+
+@pytest.mark.parametrize("mails", [["{} 0"], ["cancel {}"], ["don't put any in {}", "YES"]], ids=str)
+def test_taking_one_order_back_keeps_the_others(table, own, mails):
+    a, b, _ = own
+    table.order("ann", f"{a} 3\n{b} 2")
+    receipt = table.latest("ann")
+    for text in mails:
+        receipt = table.reply(receipt, text.format(a))
+    assert standing(table, "ann") == [f"{b} 2"]
+    assert "Ignored" not in receipt.words
+
+
+def test_instead_with_a_zero_still_replaces(table, own):
+    a, b, c = own
+    table.order("ann", f"{a} 3\n{b} 2")
+    table.order("ann", f"INSTEAD\n{a} 0\n{c} 1")
+    assert standing(table, "ann") == [f"{c} 1"]
+
+
+@pytest.mark.parametrize("unclear", ["put 2 on {c} instead of {b}", "Sorry, make that 2 on {c}"])
+def test_a_change_of_one_order_costs_no_other(table, own, unclear):
+    a, b, c = own
+    table.order("ann", f"{a} 3\n{b} 2")
+    refusal = table.order("ann", unclear.format(b=b, c=c))
+    assert (refusal.kind, standing(table, "ann")) == ("error", [f"{a} 3", f"{b} 2"])
+    table.reply(refusal, f"{b} 0\n{c} 2")
+    assert standing(table, "ann") == [f"{a} 3", f"{c} 2"]
+
+
+def test_make_that_below_an_order_is_only_about_that_order(table, own):
+    table.order("ann", f"{own[1]} 4, no, make that 2")
+    assert standing(table, "ann") == [f"{own[1]} 2"]

@@ -272,7 +272,8 @@ def _intent(roles: Roles) -> Intent | None:
     if len(set(once)) < len(once) or not single.keys().isdisjoint(("talk", "pay")):
         return None
     action = _action(roles, verbs[-1]) if verbs else ""
-    if "inward" in single and not (single.get("count") == "all" and verbs) and "advance" not in single:
+    is_all_in = single.get("count") == "all" and (verbs or "source" in single)
+    if "inward" in single and not is_all_in and "advance" not in single:
         return None
     intent = _with_ends(_unplaced(action, roles, single), roles, verbs[-1] if verbs else None)
     return intent and _named(intent, single)
@@ -416,15 +417,17 @@ def _named(intent: Intent, single: dict[str, Any]) -> Intent | None:
         action = "put"
     elif not action:
         action = _unspoken_action(intent, single)
-    elif action == "gets" or (action == "send" and not intent.source and _go_on(single)):
+    elif action == "gets" or (action == "send" and not intent.source and _are_new(single)):
         action = "put"
     if action == "put" and intent.source:
         action = "move"
     return replace(intent, action=action)
 
 
-def _go_on(single: dict[str, Any]) -> bool:
-    """Whether these are the roles of `3 go on Peru`, where the armies come before the verb."""
+def _are_new(single: dict[str, Any]) -> bool:
+    """Whether these are the roles of `my new armies go to Peru`, or of `3 go on Peru`."""
+    if "new" in single and "noun" in single and "verb" in list(single)[list(single).index("new") :]:
+        return True
     names = [name for name in single if name in ("count", "mine", "verb", "site", "onto")]
     return len(names) > 2 and names[-2] == "verb" and names[-1] in _LOOSE
 

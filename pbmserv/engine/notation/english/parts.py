@@ -119,6 +119,8 @@ def _is_link(terms: Sequence[Token], at: int) -> bool:
     following = terms[at + 1].kind if at + 1 < len(terms) else ""
     if term.kind == "_BUT":
         return following != COUNT
+    if term.kind == "_GREETING" and at and terms[at - 1].kind == "_ARTICLE":
+        return False  # `Pass my regards on`
     return term.kind in LINKS and term.value != "list"
 
 

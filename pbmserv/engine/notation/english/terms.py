@@ -122,6 +122,8 @@ class Vocabulary:
                 terms[-1] = _in_light_of(terms[-1], term)
             if terms and term.text in _LEANING:
                 term = _after(terms[-1], term)
+            if term.kind in WHOLE_ORDERS and [each.text for each in terms[-2:]] == ["going", "to"]:
+                terms[-2:] = [replace(each, kind="_FILLER") for each in terms[-2:]]
             if term.kind in VERBS and term.text.endswith("ing") and _ends_in_own_be(terms):
                 terms[-1] = replace(terms[-1], kind="_FILLER")
             terms.append(term)

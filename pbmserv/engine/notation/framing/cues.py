@@ -61,9 +61,10 @@ class CueFinder:
         left = self._without_inner_words(self._without_clauses(line))
         if (swap := _SWAP.search(left)) and self._is_swap(left, swap):
             self._note(Says.SWAP, "")
-        hints = [] if _ABOUT_OTHERS.fullmatch(left) else map(said_by, re.finditer(HINT, masked(left)))
-        for says in dict.fromkeys(filter(None, hints)):
-            self._note(Says.SWAP if says is Says.MAY_UNDO and self._tries_order(left) else says, "")
+        found = [] if _ABOUT_OTHERS.fullmatch(left) else re.finditer(HINT, masked(left))
+        for says, start in {says: hint.start() for hint in found if (says := said_by(hint))}.items():
+            head = left[:start] if says is Says.MAKE_THAT else ""
+            self._note(Says.SWAP if says is Says.MAY_UNDO and self._tries_order(left) else says, head)
         self.pass_over(left)
         return left
 

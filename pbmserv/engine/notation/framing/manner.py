@@ -61,8 +61,8 @@ def manner_of(cues: Sequence[Cue], orders: Sequence[tuple[int, object]], has_tal
     words = {type(order) for _, order in orders}
 
     def first(*kinds: Says) -> Cue | None:
-        # Below an order, `also` only links the lines of one mail.
-        counted = (cue for cue in cues if not (cue.says is Says.ALSO and cue.follows_order))
+        # Below an order, `also` and `make that` only link the lines of one mail.
+        counted = (cue for cue in cues if not (cue.says in (Says.ALSO, Says.MAKE_THAT) and cue.follows_order))
         return next((cue for cue in counted if cue.says in kinds), None)
 
     adding, replacing = first(*_ADDING), first(*_REPLACING)
@@ -83,7 +83,9 @@ def manner_of(cues: Sequence[Cue], orders: Sequence[tuple[int, object]], has_tal
     if sure := first(*(says for says in _REPLACING if says is not Says.THIS_INSTEAD)):
         return Manner("instead", cue=sure)
     below_all = (cue for cue in cues if cue.says is Says.ALSO and cue.number > max(numbers))
-    keeping = first(Says.MAY_KEEP) or next((cue for cue in below_all if ":" not in cue.text), None)
+    keeping = first(Says.MAY_KEEP, Says.MAKE_THAT) or next(
+        (cue for cue in below_all if ":" not in cue.text), None
+    )
     # In answer to a refusal, `Peru 2 instead` may be about the refused line alone.
     return Manner("", _doubt(first(Says.THIS_INSTEAD, Says.MAY_DROP)), _doubt(keeping))
 

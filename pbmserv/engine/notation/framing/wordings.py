@@ -24,6 +24,7 @@ class Says(Enum):
     SWAP = auto()  # Peru instead of Brazil
     THIS_INSTEAD = auto()  # Peru 2 instead
     MAY_KEEP = auto()  # a small correction
+    MAKE_THAT = auto()  # make that 2 in Peru
     MAY_DROP = auto()  # my final orders, honest
     MAY_UNDO = auto()  # can I undo that?
 
@@ -162,6 +163,7 @@ _HINTS = {
         rf"|(?:keep\w*|plus|with|to|besides|as|of) {_OLD}|unchanged|as before"
         r"|everything else (?:stays|remains)|(?:they|those|others|rest|else|orders) still stands?"
     ),
+    Says.MAKE_THAT: r"make that",
     Says.MAY_DROP: (
         rf"{_REPLACE}|never ?mind|chang\w+ my mind"
         rf"|{_SCRAP} (?:{_OLD}|it|(?:all )?(?:my |the )?(?:plans?|turn|next turn))"

@@ -55,7 +55,8 @@ def _script(view: RiskView, turn: Turn, names: Names) -> list[Block]:
         *map(Paragraph, [*_battlefield(view), guidance.what_is_left(view, turn)]),
     ]
     if not happened:
-        blocks.append(Paragraph("A mail runs whole or not at all, so after a refusal send all of it again."))
+        whole = "A mail runs whole or not at all, so if you put a line right yourself, send all of it again."
+        blocks.append(Paragraph(whole))
     if any(isinstance(event, events.Eliminated) and event.cards for event in view.events):
         blocks += hand_blocks(view)
     return [*blocks, *belongings.navies(view, names)]

@@ -109,7 +109,7 @@ def _readiness(sheet: Sheet[SimOrder], unplaced: int) -> str:
     elif sheet.planned and not sheet.waits:
         cause = "your plan had no PASS. Answer with that word if these orders are still right"
     elif sheet.had_refusals:
-        cause = "a line was refused. Answer its receipt with the line mended, or PASS to go without"
+        cause = "a line was refused. Put it right in an answer to the refusal, or say PASS to go without"
     elif sheet.waits:
         cause = "you asked to wait for the deadline. Answer with PASS when you need no more time"
     elif unplaced and sheet.sent:
