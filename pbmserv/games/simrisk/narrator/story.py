@@ -1,6 +1,6 @@
 """What a turn did, told to one reader."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from pbmserv.engine.cards import HELD_CARD_BONUS
@@ -246,16 +246,13 @@ class Story(Voice):
                 items.append(Item(f"{self.subject(player)} {', and '.join(deeds)}.", player))
         return items
 
-    def _half_seen_marches(self) -> list[Item]:
-        return [
-            Item(
-                f"{self.subject(march.player)} led {armies(march.count)}"
-                f" out of {self._name(march.source)} into {self._name(march.target)}.",
-                march.player,
-            )
-            for march in self._events.marches
-            if HIDDEN in (march.source, march.target)
-        ]
+    def _half_seen_marches(self) -> Iterator[Item]:
+        for march in self._events.marches:
+            column = f"{self.whose(march.player)} {march.count}"
+            if march.source == HIDDEN:
+                yield Item(f"{self._place(march.target)}: {column} came out of the fog.", march.player)
+            elif march.target == HIDDEN:
+                yield Item(f"{self._place(march.source)}: {column} left for the fog.", march.player)
 
     def _unseen_changes(self) -> list[Item]:
         changes, items = self._events.unseen_changes, []
