@@ -36,7 +36,7 @@ class Layout(NamedTuple):
 def lay_out(view: View, atlas: Atlas) -> Layout:
     """The marks for this view's position. What matters most claims its room first."""
     captions = lay_out_captions(load_map(view.map), atlas)
-    labels, sea_names = lay_out_labels(view.board, atlas, view.fog), name_boxes(atlas)
+    labels, sea_names = lay_out_labels(view.board, atlas, view.fog, view.progress.teams), name_boxes(atlas)
     routes = lay_out_arrows(view.arrows, arrow_stops(labels, atlas), atlas)
 
     space = Space(Box(0, 0, *atlas.size))

@@ -28,6 +28,8 @@ class Chip(NamedTuple):
     size: int
     owner: PlayerId = NEUTRAL
     centre: Point = (0, 0)
+    # Each team's garrisons have a plate of their own, by its place among the teams.
+    team: int = 0
 
     @property
     def box(self) -> Box:

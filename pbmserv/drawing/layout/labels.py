@@ -9,7 +9,7 @@ from pbmserv.drawing.layout.chips import Chip, Icon, counted_icons, room_for
 from pbmserv.drawing.layout.space import Space
 from pbmserv.drawing.palette import colours_of
 from pbmserv.engine.holdings import Board
-from pbmserv.engine.view import NEUTRAL, Fog, Holding, Unseen, View
+from pbmserv.engine.view import NEUTRAL, Fog, Holding, Teams, Unseen, View
 
 # A phone shows the map at a third of these sizes.
 CODE_SIZE = 31
@@ -39,19 +39,20 @@ class Label(NamedTuple):
         return [(x + aside, y - 4), (x - aside, y - 4), (x, code.top - 16), (x, self.boxes[-1].bottom + 16)]
 
 
-def lay_out_labels(board: Board, atlas: Atlas, fog: Fog | None = None) -> dict[str, Label]:
+def lay_out_labels(board: Board, atlas: Atlas, fog: Fog | None = None, teams: Teams = ()) -> dict[str, Label]:
     frame = Box(0, 0, *atlas.size).grown(-3)
-    chips = {code: _garrison(holding) for code, holding in board.items()}
+    team_of = {player: team for team, side in enumerate(teams) for player in side}
+    chips = {code: _garrison(holding, team_of.get(holding.owner, 0)) for code, holding in board.items()}
     chips |= {code: _in_fog(each) for code, each in fog.territories.items()} if fog else {}
     return {
         code: _label(code, land.anchor, chips.get(code), frame) for code, land in atlas.territories.items()
     }
 
 
-def _garrison(holding: Holding) -> Chip:
+def _garrison(holding: Holding, team: int = 0) -> Chip:
     count = str(holding.armies)
     size = ARMY_SIZES[min(len(count), len(ARMY_SIZES)) - 1]
-    return Chip("garrison", [Icon(colours_of(holding.owner).shape), count], size, holding.owner)
+    return Chip("garrison", [Icon(colours_of(holding.owner).shape), count], size, holding.owner, team=team)
 
 
 def _in_fog(unseen: Unseen) -> Chip:

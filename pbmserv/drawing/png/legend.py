@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from math import ceil
 
 from pbmserv.drawing.atlas import Line, Link, Point
 from pbmserv.drawing.atlases import atlas_of
@@ -12,9 +11,10 @@ from pbmserv.drawing.layout.labels import NOTE_SIZE
 from pbmserv.drawing.palette import colours_of
 from pbmserv.drawing.png import theme
 from pbmserv.drawing.png.canvas import LEFT, RIGHT, Canvas, fitted, text_width
-from pbmserv.drawing.png.marks import draw_arrows, draw_battle
+from pbmserv.drawing.png.marks import TEAM_PLATES, draw_arrows, draw_battle
 from pbmserv.drawing.png.terrain import draw_link, draw_wall
 from pbmserv.engine.maps import load_map
+from pbmserv.engine.narration.teams import team_name
 from pbmserv.engine.view import NEUTRAL, Arrow, Names, PlayerId, Standing, View
 from pbmserv.prose import words
 
@@ -22,6 +22,7 @@ MARGIN = 22
 HEADING = 62
 ROW = 76
 COLUMNS = 3
+TEAM_WIDTH = 150
 KEY_SIZE = 24
 SAMPLE_WIDTH = 44
 
@@ -29,7 +30,7 @@ Sample = Callable[[Canvas, Point], None]
 
 
 def legend_height(view: View) -> int:
-    return HEADING + ROW * ceil(len(_sides(view)) / COLUMNS) + 8
+    return HEADING + ROW * len(_rows(view)) + 8
 
 
 def draw_legend(canvas: Canvas, panel: Box, view: View, names: Names) -> None:
@@ -37,16 +38,34 @@ def draw_legend(canvas: Canvas, panel: Box, view: View, names: Names) -> None:
     title = f"Turn {view.progress.turn}" if view.progress.winners is None else "Game over"
     canvas.text((MARGIN, panel.top + 34), title, 38, theme.WHITE, LEFT)
     _draw_key(canvas, (panel.right - MARGIN, panel.top + 34), view)
-    width = (panel.right - MARGIN) / COLUMNS
-    for index, standing in enumerate(_sides(view)):
-        row, column = divmod(index, COLUMNS)
-        left, top = MARGIN + column * width, panel.top + HEADING + row * ROW
-        cell = Box(left, top, left + width - 14, top + ROW)
-        name = names.get(standing.player, standing.player)
-        _draw_player(canvas, cell, standing, name, standing.player in (view.progress.winners or ()))
+    teams = view.progress.teams
+    start = MARGIN + (TEAM_WIDTH + 18 if teams else 0)
+    for row, players in enumerate(_rows(view)):
+        top = panel.top + HEADING + row * ROW
+        if teams:
+            box = Box(MARGIN, top + 10, MARGIN + TEAM_WIDTH, top + ROW - 10)
+            _draw_team(canvas, box, team_name(teams, teams[row]), row)
+        width = (panel.right - start) / (len(players) if teams else COLUMNS)
+        for column, standing in enumerate(players):
+            cell = Box(start + column * width, top, start + (column + 1) * width - 14, top + ROW)
+            name = names.get(standing.player, standing.player)
+            _draw_player(canvas, cell, standing, name, standing.player in (view.progress.winners or ()))
 
 
-def _sides(view: View) -> Sequence[Standing]:
+def _rows(view: View) -> list[Sequence[Standing]]:
+    """A row for each team or, without teams, as many players as fit."""
+    players = _players(view)
+    by_team = [[each for each in players if each.player in side] for side in view.progress.teams]
+    return [*by_team] or [players[first : first + COLUMNS] for first in range(0, len(players), COLUMNS)]
+
+
+def _draw_team(canvas: Canvas, box: Box, name: str, team: int) -> None:
+    ink, ground = TEAM_PLATES[team]
+    canvas.plate(box, ground, 14, ink)
+    canvas.text(box.centre, name, 38, ink)
+
+
+def _players(view: View) -> Sequence[Standing]:
     """The players, then the neutral armies if there are any."""
     neutral = [holding.armies for holding in view.board.values() if holding.owner == NEUTRAL]
     if not neutral or any(standing.player == NEUTRAL for standing in view.standings):

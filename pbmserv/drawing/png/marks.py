@@ -15,6 +15,8 @@ from pbmserv.engine.view import Arrow, View
 HEAD_WIDTH = 12
 SHAFT = 6
 BURST_SIZE = 13
+# The ink and the ground of each team's garrisons. Without teams, all have the first.
+TEAM_PLATES = ((DARK, WHITE), (WHITE, DARK), (DARK, BLAST))
 
 
 def draw_marks(canvas: Canvas, layout: Layout, view: View) -> None:
@@ -36,8 +38,9 @@ def draw_marks(canvas: Canvas, layout: Layout, view: View) -> None:
 
 def draw_chip(canvas: Canvas, chip: Chip) -> None:
     colours = colours_of(chip.owner)
+    team_ink, team_plate = TEAM_PLATES[chip.team]
     paints: dict[Kind, tuple[str, str, str | None]] = {
-        "garrison": (DARK, WHITE, DARK),
+        "garrison": (team_ink, team_plate, team_ink),
         "units": (DARK, WHITE, DARK),
         "placed": (WHITE, DARK, None),
         "fleet": (DARK, colours.fill, WHITE),
@@ -45,7 +48,8 @@ def draw_chip(canvas: Canvas, chip: Chip) -> None:
         "unseen": (FOG_INK, PANEL, None),
     }
     ink, fill, rim = paints[chip.kind]
-    accent = {"garrison": colours.strong, "unseen": colours.fill}.get(chip.kind, ink)
+    badge = colours.fill if team_plate == DARK else colours.strong
+    accent = {"garrison": badge, "unseen": colours.fill}.get(chip.kind, ink)
     canvas.plate(chip.box, fill, chip.size // 3, rim)
     for item, centre, _ in chip.row():
         if isinstance(item, Icon):
