@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from pbmserv.engine.narration.teams import line_up
+from pbmserv.engine.teams import is_one_side, mates_of
 from pbmserv.notices import Report
 from pbmserv.prose.document import Block, Callout, Document, Link, Paragraph, Picture, SmallPrint, Verbatim
 from pbmserv.prose.words import counted, listed, local_time
@@ -31,6 +33,7 @@ class ReportMail(BoardMail):
             *([Callout(lead)] if lead else []),
             *self._link(),
             *(block for block in notice.preface if not isinstance(block, Callout)),
+            *line_up(view, names),
             *([] if notice.hypothetical else self._table_news()),
             *(self._plan_given(notice) if notice.plan_refused is not None else []),
             *(self._narrator.instructions(view, names, notice.knows_orders) if is_playing else []),
@@ -50,7 +53,8 @@ class ReportMail(BoardMail):
         """What the reader must do, and by when: for the subject, and for the top of the mail."""
         facts, view = self._facts, self._view
         if facts.status == "over":
-            own = "You win! " if facts.winners == (view.seat,) else ""
+            has_won = view.seat in facts.winners and is_one_side(view.progress.teams, facts.winners)
+            own = ("Your team wins! " if view.progress.teams else "You win! ") * has_won
             return "the game is over", f"{own}The game is over. {facts.ending}"
         due = f"by {local_time(facts.deadline, self._recipient.zone)}" if facts.deadline else ""
         if view.seat in view.progress.waiting:
@@ -65,7 +69,9 @@ class ReportMail(BoardMail):
         if view.seat not in view.progress.alive:
             is_spared = notice.own_turns_only and not view.progress.simultaneous
             later = "you will hear how it ends" if is_spared else "its reports will keep coming"
-            return "you are out", f"You are out of the game, but {later}. {state}"
+            has_hope = any(mate in view.progress.alive for mate in mates_of(view.progress.teams, view.seat))
+            hope = " If your team wins, you win with it." * has_hope
+            return "you are out", f"You are out of the game, but {later}.{hope} {state}"
         return "nothing to do", f"You have nothing to do now. {state}"
 
     def _link(self) -> Iterator[Block]:
@@ -81,8 +87,9 @@ class ReportMail(BoardMail):
         if self._turn == 1 and facts.status != "over" and self._view.seat:
             master = f"The game master is {facts.master}." if facts.master else "There is no game master."
             seats = (name if name == colour else f"{name} ({colour})" for colour, name in facts.names.items())
+            table = "" if self._view.progress.teams else f" At the table are {listed(seats)}."
             yield Paragraph(
-                f"You are {self._view.seat}. At the table are {listed(seats)}. {master} "
+                f"You are {self._view.seat}.{table} {master} "
                 f'If you do not want this game, answer with "RESIGN {facts.number}".'
             )
         if backers := self._named(facts.want_draw):
@@ -108,6 +115,8 @@ class ReportMail(BoardMail):
         yield SmallPrint(f'This board: {terms}. For the rules, mail "{facts.game} help".')
         if self._view.seat and facts.status != "over":
             talk = _HOW_TO_TALK[facts.press]
+            if talk and self._view.progress.teams:
+                talk += ' Only your mates read what you send with "PRESS team".'
             yield SmallPrint(f"An answer may also hold SHOW, or PROPOSE for a draw. {talk}".strip())
             if self._view.progress.simultaneous:
                 yield SmallPrint(f"{_SECOND_MAIL} {_AHEAD * bool(self._game.turns_ahead)}".strip())

@@ -5,6 +5,7 @@ from pbmserv.engine.narration.cards import hand_blocks
 from pbmserv.engine.narration.voice import Voice
 from pbmserv.engine.order_sheet import Sheet
 from pbmserv.engine.orders import Place
+from pbmserv.engine.teams import is_one_side, mates_of
 from pbmserv.engine.view import Names
 from pbmserv.games.risk.narrator import belongings, guidance
 from pbmserv.games.risk.narrator.naming import garrison, name_of
@@ -20,7 +21,7 @@ from pbmserv.prose.words import armies, listed
 def receipt(view: RiskView, names: Names) -> list[Block]:
     standing = belongings.standing_orders(view, names)
     if view.sheet is not None:
-        return [*_opening(view, view.sheet), *standing]
+        return [*_opening(view, view.sheet), *standing, *belongings.mates_orders(view, names)]
     if view.turn is None or view.turn.player != view.seat:
         return standing or [Paragraph("You have no standing orders.")]
     return [*_script(view, view.turn, names), *standing]
@@ -45,8 +46,9 @@ def _opening(view: RiskView, sheet: Sheet[Place]) -> list[Block]:
 def _script(view: RiskView, turn: Turn, names: Names) -> list[Block]:
     happened = narrate(view.events, Voice(view.seat, names), lambda _: True)
     blocks: list[Block] = [Heading("What your orders did"), *happened] if happened else []
-    if len(view.progress.alive) == 1:
-        return [*blocks, Paragraph("The world is yours.")]
+    if is_one_side(view.progress.teams, view.progress.alive):
+        whose = "your team's" if view.progress.teams else "yours"
+        return [*blocks, Paragraph(f"The world is {whose}.")]
     if turn.ended:
         card = " You have earned a card." if turn.conquered and view.options["cards"] else ""
         return [*blocks, Paragraph(f"Your turn is over.{card}")]
@@ -76,7 +78,8 @@ def _battlefield(view: RiskView) -> list[str]:
     own = [code for code in dict.fromkeys(touched) if code in board and board[code].owner == view.seat]
     strong = (code for code in own if board[code].armies + board[code].armour > 1)
     near = dict.fromkeys([*touched, *(other for code in strong for other in WORLD.borders[code])])
-    foreign = [code for code in near if code in board and board[code].owner != view.seat]
+    side = (view.seat, *mates_of(view.progress.teams, view.seat))
+    foreign = [code for code in near if code in board and board[code].owner not in side]
     against = "Against you stands" if len(foreign) == 1 else "Against you stand"
     return [
         f"{opening} {listed(f'{name_of(code)} ({garrison(board[code])})' for code in codes)}."
