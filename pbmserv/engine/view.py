@@ -35,7 +35,7 @@ class Unfogged:
     seat: PlayerId | None = None
 
 
-Viewer = PlayerId | Public | Unfogged | None
+Viewer = PlayerId | Public | Unfogged
 PUBLIC: Final = Public.PUBLIC
 REFEREE: Final = Unfogged()
 

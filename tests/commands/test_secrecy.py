@@ -11,6 +11,7 @@ from pbmserv.club import press
 from pbmserv.club.boards.match import Match
 from pbmserv.club.tokens import TOKEN_PATTERN
 from pbmserv.commands.request import Asker
+from pbmserv.engine.view import PUBLIC
 from pbmserv.inbox import dispatch, replies
 from pbmserv.store.tables import Account, Token
 from tests.commands.steps import position
@@ -219,7 +220,7 @@ def admit_everyone(monkeypatch):
 
 def deal_cards_face_up(monkeypatch):
     def view(match, seat):
-        seen = match.rules.view(match.state, seat.colour if seat else None)
+        seen = match.rules.view(match.state, seat.colour if seat else PUBLIC)
         return replace(seen, hand=match.rules.view(match.state, "red").hand) if seat else seen
 
     monkeypatch.setattr(Match, "view", view)

@@ -6,7 +6,7 @@ import pytest
 from benchmarks import junior_games
 from pbmserv.engine.dice import Dice
 from pbmserv.engine.options import RulesError
-from pbmserv.engine.view import NEUTRAL, Arrow, Holding
+from pbmserv.engine.view import NEUTRAL, PUBLIC, Arrow, Holding
 from pbmserv.games.junior import GAME
 from pbmserv.games.junior.notation import NOTATION
 from pbmserv.games.junior.rules.battle import chance_to_win, fight
@@ -109,7 +109,7 @@ def test_level_players_bring_all_their_armies_to_the_last_battle():
     table.send("END")
     table.close()
     table.close(after_minutes=30)
-    armies = {row.player: row.armies for row in GAME.rules.view(table.state, None).standings}
+    armies = {row.player: row.armies for row in GAME.rules.view(table.state, PUBLIC).standings}
     assert table.state.final_battle.armies == armies
     assert len(table.progress.winners) == 1
 
@@ -117,7 +117,7 @@ def test_level_players_bring_all_their_armies_to_the_last_battle():
 def test_the_die_for_moves_is_shown_to_its_player_alone():
     table = Table(colours="yellow,red")
     table.send("can 1\nMOVE can 9 -> ala")
-    own, other, public = (GAME.rules.view(table.state, seat) for seat in ("yellow", "red", None))
+    own, other, public = (GAME.rules.view(table.state, seat) for seat in ("yellow", "red", PUBLIC))
     assert own.turn.move_die in range(1, 7) and own.turn.notes
     assert (public.turn.move_die, public.turn.moves_left, public.turn.notes) == (0, 0, ())
     assert msgspec.structs.replace(other, seat=None) == public
@@ -127,14 +127,14 @@ def test_the_map_shows_the_last_turn():
     table = Table(colours="yellow,red")
     table.send("usa 1\nMOVE can 1 -> usa\nusa -> ven\nEND")
     table.close()
-    view = GAME.rules.view(table.state, None)
+    view = GAME.rules.view(table.state, PUBLIC)
     sent = table.state.last.events[-1].attackers
     assert view.arrows == (Arrow("yellow", "can", "usa", 1), Arrow("yellow", "usa", "ven", sent, "attack"))
     assert view.battles == ("ven",) and view.placed["usa"] >= 1
 
 
 def test_a_preview_gives_odds_for_whoever_holds_the_territory():
-    public = GAME.rules.view(Table(colours="yellow,red").state, None)
+    public = GAME.rules.view(Table(colours="yellow,red").state, PUBLIC)
     result = GAME.rules.preview(
         public, NOTATION.read("ven 1\nbra -> naf\nnaf -> egy\nMOVE per 2 -> ven\nEND", {})
     )

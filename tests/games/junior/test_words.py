@@ -4,6 +4,7 @@ from functools import cache
 from benchmarks.junior_games import play
 from pbmserv.engine.dice import Dice
 from pbmserv.engine.positions import FixedDice
+from pbmserv.engine.view import PUBLIC
 from pbmserv.games.junior import GAME
 from pbmserv.games.junior.notation import NOTATION
 from pbmserv.prose.document import Bullets, Verbatim
@@ -24,7 +25,7 @@ def states():
 
 @cache
 def all_prose():
-    views = (GAME.rules.view(state, seat) for state in states() for seat in (None, *state.players[:2]))
+    views = (GAME.rules.view(state, seat) for state in states() for seat in (PUBLIC, *state.players[:2]))
     tellers = (GAME.narrator.instructions, GAME.narrator.story, GAME.narrator.receipt)
     return {text for view in views for tell in tellers for text in prose(tell(view, NAMES))}
 
@@ -72,7 +73,7 @@ def test_only_the_winner_is_told_well_done():
 
 
 def test_a_preview_says_that_it_is_pretend_and_gives_the_odds():
-    public = GAME.rules.view(Table(colours="yellow,red").state, None)
+    public = GAME.rules.view(Table(colours="yellow,red").state, PUBLIC)
     pretend, odds = prose(
         GAME.narrator.preview(GAME.rules.preview(public, NOTATION.read("bra -> naf", {})).view, NAMES)
     )

@@ -9,7 +9,7 @@ import msgspec
 import pytest
 
 from pbmserv.engine.dice import Dice
-from pbmserv.engine.view import Navy
+from pbmserv.engine.view import PUBLIC, Navy
 from pbmserv.games.risk import GAME
 from pbmserv.games.risk.rules import odds
 from pbmserv.games.risk.rules.combat import Combat, Throw, fight, highest_meets_highest, tally
@@ -48,7 +48,7 @@ def classic(attackers, defenders):
 
 
 def previewed(board, text, options=None, **fields):
-    result = GAME.rules.preview(GAME.rules.view(midgame(board, options, **fields), None), read(text))
+    result = GAME.rules.preview(GAME.rules.view(midgame(board, options, **fields), PUBLIC), read(text))
     assert not result.refused
     return result.view
 

@@ -7,10 +7,11 @@ import pytest
 
 from benchmarks.risk_games import COMBINATIONS, NOW, check, play_game, script_of
 from pbmserv.engine.dice import Dice
+from pbmserv.engine.view import PUBLIC
 from pbmserv.games.risk import GAME
 from pbmserv.games.risk.bot import choose_orders
 from pbmserv.games.risk.notation import NOTATION
-from pbmserv.games.risk.rules.events import Event
+from pbmserv.games.risk.rules.events import Event, FogEvent
 from pbmserv.games.risk.rules.orders import Deploying
 from pbmserv.prose.document import Verbatim
 from tests.games.risk.games import EVERYTHING, NAMES, closed, started, submit
@@ -67,7 +68,7 @@ def moments():
 
 def test_random_orders_break_no_invariant_and_cause_every_event(moments):
     seen = {type(event) for state, _ in moments for event in (*state.events, *state.last.events)}
-    assert seen == set(Event.__args__)
+    assert seen == set(Event.__args__) - set(FogEvent.__args__)
 
 
 def test_states_and_views_survive_json(moments):
@@ -106,6 +107,6 @@ def test_a_preview_of_random_orders_can_be_told(moments):
     for state, player in moments[::97]:
         if len(state.alive) > 1:
             script = script_of([random_order(state, player, luck) for _ in range(6)])
-            view = GAME.rules.preview(GAME.rules.view(state, None), script).view
+            view = GAME.rules.preview(GAME.rules.view(state, PUBLIC), script).view
             assert (view.seat, view.hand, view.standing) == (None, (), ())
             assert GAME.narrator.preview(view, NAMES)

@@ -1,6 +1,6 @@
 """What receipts and reports say."""
 
-from pbmserv.engine.view import Navy
+from pbmserv.engine.view import PUBLIC, Navy
 from pbmserv.games.risk import GAME
 from pbmserv.games.risk.rules.options import WORLD
 from pbmserv.games.risk.rules.state import Unit
@@ -84,7 +84,7 @@ def test_the_task_says_what_there_is_to_place():
 
 
 def test_a_preview_gives_the_odds_in_words():
-    view = GAME.rules.preview(GAME.rules.view(midgame(BOARD), None), read("mid 3 -> egy")).view
+    view = GAME.rules.preview(GAME.rules.view(midgame(BOARD), PUBLIC), read("mid 3 -> egy")).view
     assert "The chance of taking it is 65.6%." in text_of(GAME.narrator.preview(view, NAMES))
 
 

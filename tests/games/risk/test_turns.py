@@ -5,7 +5,7 @@ import pytest
 from pbmserv.engine.dice import Dice
 from pbmserv.engine.options import RulesError
 from pbmserv.engine.orders import Place
-from pbmserv.engine.view import Arrow, Holding, Navy
+from pbmserv.engine.view import PUBLIC, Arrow, Holding, Navy
 from pbmserv.games.risk import GAME
 from pbmserv.games.risk.rules.state import Unit
 from tests.games.risk.games import EVERYTHING, after, closed, midgame, read, started, submit
@@ -27,7 +27,7 @@ def test_all_deploy_turn_one_at_once_and_then_take_turns():
     assert state.board[home].armies == 1
     state = closed(after(state, "red", "END"))
     assert state.board[home].armies == 22
-    assert [row.armies for row in GAME.rules.view(state, None).standings] == [35, 35, 35]
+    assert [row.armies for row in GAME.rules.view(state, PUBLIC).standings] == [35, 35, 35]
     seen = []
     for _ in range(4):
         progress = GAME.rules.progress(state)
@@ -91,7 +91,7 @@ def test_a_turn_may_take_several_mails_and_each_receipt_has_its_own():
     state = after(state, "red", "FORTIFY egy 2 -> mid")
     assert submit(state, "red", "egy 2 -> naf").refused[0].code == "attack-too-late"
     assert submit(after(state, "red", "END"), "red", "END").refused[0].code == "not-your-turn"
-    public = GAME.rules.view(closed(after(state, "red", "END")), None)
+    public = GAME.rules.view(closed(after(state, "red", "END")), PUBLIC)
     assert public.arrows == (Arrow("red", "mid", "egy", 7, "attack"), Arrow("red", "egy", "mid", 2))
     assert (public.battles, public.placed) == (("egy",), {"mid": 3, "ind": 4})
 
@@ -107,7 +107,7 @@ def test_a_conquest_draws_one_card_even_at_the_deadline(options, dice, cards):
 def test_the_deadline_meets_the_spread_and_places_units_and_lands_cargo():
     board = "mal red 1, ngu red 1, wau red 1, eau red 1, sia blue 1"
     state = closed(closed(midgame(board, EVERYTHING)))
-    assert GAME.rules.view(state, None).due == {"red": 5}
+    assert GAME.rules.view(state, PUBLIC).due == {"red": 5}
     state = closed(after(state, "red", "ngu 1"))
     assert [state.board[code] for code in ("mal", "ngu")] == [Holding("red", 5, 1, 1), Holding("red", 2)]
     loaded = midgame(board, EVERYTHING, navies={"n1": Navy("n1", "red", "spo", "eau", armies=2)})
@@ -172,7 +172,7 @@ def test_secrets_change_nobody_elses_view():
     other = midgame(BOARD, EVERYTHING, hands={"red": ("sib",)})
     other = after(other, "red", "STANDING dice 1 egy; ALLY cy; mid 1 -> ind (my secret plan)")
     for step in (lambda state: state, closed):
-        for reader in (None, "blue"):
+        for reader in (PUBLIC, "blue"):
             assert GAME.rules.view(step(other), reader) == GAME.rules.view(step(state), reader)
     assert GAME.rules.view(other, "yellow").hosts == ("red",)
     assert len(GAME.rules.view(other, "red").standing) == 2
@@ -196,7 +196,7 @@ def test_placements_of_turn_one_are_secret():
 
 
 def test_a_preview_tries_each_line_for_its_holder_and_follows_conquests():
-    public = GAME.rules.view(midgame(BOARD + ", naf yellow 1"), None)
+    public = GAME.rules.view(midgame(BOARD + ", naf yellow 1"), PUBLIC)
     result = GAME.rules.preview(
         public, read("mid 5; mid all -> egy; mid 1 -> jap; egy all -> naf; jap 1 -> kam; END")
     )
@@ -210,7 +210,7 @@ def test_a_preview_tries_each_line_for_its_holder_and_follows_conquests():
 
 
 def test_a_preview_stops_at_its_limits():
-    public = GAME.rules.view(midgame(BOARD), None)
+    public = GAME.rules.view(midgame(BOARD), PUBLIC)
     result = GAME.rules.preview(public, read("mid 999999; sib 1; " + "mid 1 -> egy; " * 31))
     assert [line.code for line in result.refused] == ["too-many", "not-held", "too-many-battles"]
 

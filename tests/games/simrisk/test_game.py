@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from benchmarks.simrisk_baselines import NOW
 from pbmserv.engine.dice import Dice
 from pbmserv.engine.options import RulesError, read_options
-from pbmserv.engine.view import Arrow, Holding
+from pbmserv.engine.view import PUBLIC, Arrow, Holding
 from pbmserv.games.simrisk import GAME
 from pbmserv.games.simrisk.notation import NOTATION
 
@@ -42,11 +42,11 @@ def close(state):
 @pytest.mark.parametrize(("seats", "armies"), [(2, 40), (3, 35), (4, 30), (5, 25), (6, 20)])
 def test_the_deal(seats, armies):
     state = start(seats)
-    dealt = [row.territories for row in GAME.rules.view(state, None).standings]
+    dealt = [row.territories for row in GAME.rules.view(state, PUBLIC).standings]
     assert sum(dealt) == 42
     assert dealt == sorted(dealt, reverse=True)
     assert dealt[0] - dealt[-1] <= 1
-    assert [row.armies for row in GAME.rules.view(close(state), None).standings] == [armies] * seats
+    assert [row.armies for row in GAME.rules.view(close(state), PUBLIC).standings] == [armies] * seats
     assert state == start(seats) != start(seats, "another seed")
 
 
@@ -163,14 +163,14 @@ def test_no_view_tells_which_cards_another_holds_trades_or_draws(reader):
 
 
 def test_a_view_draws_the_last_turn():
-    view = GAME.rules.view(close(mail(MARCHING, "mid 4 -> egy, naf 1 -> con").state), None)
+    view = GAME.rules.view(close(mail(MARCHING, "mid 4 -> egy, naf 1 -> con").state), PUBLIC)
     assert view.arrows == (Arrow("red", "naf", "con", 1), Arrow("red", "mid", "egy", 4, "attack"))
     assert view.battles == ("egy",)
-    assert GAME.rules.view(close(mail(DEPLOYING, "mid 5").state), None).placed == {"mid": 5, "egy": 3}
+    assert GAME.rules.view(close(mail(DEPLOYING, "mid 5").state), PUBLIC).placed == {"mid": 5, "egy": 3}
 
 
 def preview(state, text):
-    return GAME.rules.preview(GAME.rules.view(state, None), NOTATION.read(text, {}))
+    return GAME.rules.preview(GAME.rules.view(state, PUBLIC), NOTATION.read(text, {}))
 
 
 def test_a_preview_moves_for_whoever_holds_the_territory():

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from benchmarks.simrisk_baselines import WORLD, greedy_player, play, random_player
 from pbmserv.engine.cards import full_pack
+from pbmserv.engine.view import PUBLIC
 from pbmserv.games.simrisk import GAME
 from pbmserv.games.simrisk.position import adjudicate
 
@@ -103,5 +104,5 @@ def test_cards_are_conserved(games):
 def test_states_and_views_survive_their_json(games):
     for state in (state for states in games for state in states[::3] + states[-1:]):
         assert msgspec.json.decode(msgspec.json.encode(state), type=GAME.rules.state_type) == state
-        for view in (GAME.rules.view(state, None), GAME.rules.view(state, "red")):
+        for view in (GAME.rules.view(state, PUBLIC), GAME.rules.view(state, "red")):
             assert msgspec.json.decode(msgspec.json.encode(view), type=GAME.rules.view_type) == view

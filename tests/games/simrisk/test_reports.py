@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from benchmarks.simrisk_baselines import greedy_player, play, random_player
 from pbmserv.bundled import bundled
-from pbmserv.engine.view import Holding
+from pbmserv.engine.view import PUBLIC, Holding
 from pbmserv.games.simrisk import GAME
 from pbmserv.games.simrisk.narrator import guidance
 from pbmserv.games.simrisk.notation import NOTATION
@@ -36,7 +36,7 @@ def states():
 
 def test_no_wrapped_line_of_prose_is_an_order(states):
     for state in states[:9] + states[-3:]:
-        for seat in ("red", "blue", None):
+        for seat in ("red", "blue", PUBLIC):
             for text in (text for part in PARTS for text in prose(part(GAME.rules.view(state, seat), NAMES))):
                 assert NOTATION.read(textwrap.fill(text, 40 + state.turn % 33), NAMES).lines == (), text
 
@@ -81,7 +81,7 @@ def test_a_turn_is_told_with_its_arithmetic_and_the_reader_first():
 def test_a_deployment_names_cards_to_their_owner_only_and_says_what_the_server_did():
     state = close(mail(DEPLOYING, "CARDS sib ura yak, naf 14").state)
     own, public = (
-        " ".join(prose(GAME.narrator.story(GAME.rules.view(state, seat), NAMES))) for seat in ("red", None)
+        " ".join(prose(GAME.narrator.story(GAME.rules.view(state, seat), NAMES))) for seat in ("red", PUBLIC)
     )
     assert "You traded Siberia (sib, infantry), Ural (ura, artillery) and Yakutsk" in own
     assert "ann traded a set of cards for 10 armies. ann placed 15 armies: North Africa (+15)." in public
