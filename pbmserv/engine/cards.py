@@ -11,7 +11,6 @@ from pbmserv.engine.maps import GameMap
 from pbmserv.engine.orders import JOKER, Fault
 
 SET_SIZE = 3
-JOKERS = 2
 MUST_TRADE_AT = 5
 HELD_CARD_BONUS = 2
 THREE_OF_A_KIND = {"infantry": 4, "cavalry": 6, "artillery": 8}
@@ -31,7 +30,7 @@ class Trade(Struct, frozen=True, omit_defaults=True):
 
 
 def full_pack(game_map: GameMap) -> tuple[str, ...]:
-    return (*game_map.territories, *[JOKER] * JOKERS)
+    return (*game_map.territories, *[JOKER] * game_map.jokers)
 
 
 def kind_of(game_map: GameMap, card: str) -> str:

@@ -14,19 +14,20 @@ from pbmserv.engine.options import RulesError
 from pbmserv.engine.orders import Cards, Fault, Order, Place, not_held
 from pbmserv.engine.view import COLOURS, Holding, PlayerId
 
-STARTING_ARMIES = {2: 40, 3: 35, 4: 30, 5: 25, 6: 20}
+FEWEST_PLAYERS = 2
+LEAST_TO_PLACE = 3
 
 
 def seat_colours(seats: int) -> tuple[PlayerId, ...]:
-    if seats not in STARTING_ARMIES:
-        raise RulesError(
-            f"the game is for {min(STARTING_ARMIES)} to {max(STARTING_ARMIES)} players, not {seats}"
-        )
+    if not FEWEST_PLAYERS <= seats <= len(COLOURS):
+        raise RulesError(f"the game is for {FEWEST_PLAYERS} to {len(COLOURS)} players, not {seats}")
     return COLOURS[:seats]
 
 
 def deal(game_map: GameMap, players: Sequence[PlayerId], dice: Dice) -> dict[str, Holding]:
     """Deal the territories round the table, with one army on each."""
+    if len(players) > (count := len(game_map.territories)):
+        raise RulesError(f"that map has only {count} territories, so it is for at most {count} players")
     owners = {
         code: players[turn % len(players)] for turn, code in enumerate(dice.shuffled(game_map.territories))
     }
@@ -36,7 +37,10 @@ def deal(game_map: GameMap, players: Sequence[PlayerId], dice: Dice) -> dict[str
 def starting_due(board: Board, players: Sequence[PlayerId]) -> dict[PlayerId, int]:
     """The starting armies that the deal left off the board."""
     owners = [holding.owner for holding in board.values()]
-    return {player: STARTING_ARMIES[len(players)] - owners.count(player) for player in players}
+    # On 42 territories that is 40 each for two players, down to 20 for six.
+    armies = (10 - len(players)) * round(0.12 * len(board))
+    armies = max(armies, max(map(owners.count, players)) + LEAST_TO_PLACE)
+    return {player: armies - owners.count(player) for player in players}
 
 
 def share_out(armies: int, territories: Sequence[str]) -> dict[str, int]:

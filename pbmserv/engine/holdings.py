@@ -32,7 +32,7 @@ def held_by(game_map: GameMap, board: Board, player: PlayerId) -> list[str]:
 def front_line(
     game_map: GameMap, board: Board, player: PlayerId, mates: Collection[PlayerId] = ()
 ) -> list[str]:
-    """His territories that border an enemy's, in map order."""
+    """His territories from which an enemy's can be entered, in map order."""
     foreign = {code for code, holding in board.items() if holding.owner != player}
     if mates:
         foreign = {code for code in foreign if board[code].owner not in mates}

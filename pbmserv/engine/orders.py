@@ -89,4 +89,9 @@ def not_held(territory: str) -> Fault:
 
 def no_border(game_map: GameMap, source: str, target: str) -> Fault:
     neighbours = " ".join(game_map.borders[source])
+    if source in game_map.borders[target]:
+        ways = f"{source} leads to {neighbours}" if neighbours else f"no way leads out of {source}"
+        return Fault("no-border", f"that border is one-way, from {target} into {source}; {ways}")
+    if not neighbours:
+        return Fault("no-border", f"{source} is a dead end: no way leads out of it")
     return Fault("no-border", f"{target} is not next to {source}; {source} borders {neighbours}")

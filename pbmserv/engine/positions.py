@@ -7,7 +7,7 @@ from typing import Annotated, Any, TypeVar
 import msgspec
 from msgspec import Meta, Struct
 
-from pbmserv.engine.cards import JOKERS, full_pack
+from pbmserv.engine.cards import full_pack
 from pbmserv.engine.dice import Dice
 from pbmserv.engine.holdings import Board
 from pbmserv.engine.maps import GameMap
@@ -124,7 +124,7 @@ def check_hands(
     check_players("hands", hands, players)
     cards = [card for hand in hands.values() for card in hand]
     jokers = cards.count(JOKER)
-    if len(game_map.territories.keys() & cards) == len(cards) - jokers and jokers <= JOKERS:
+    if len(game_map.territories.keys() & cards) == len(cards) - jokers and jokers <= game_map.jokers:
         return
     pack = full_pack(game_map)
     for card in Counter(cards) - Counter(pack):

@@ -1,6 +1,7 @@
 """The registry: the one place that knows which games there are, and the only one that imports them."""
 
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -48,3 +49,9 @@ class _Registry(Mapping[str, "AnyGame"]):
 
 
 GAMES = _Registry(simrisk=_simrisk, risk=_risk, junior=_junior)
+
+
+def game_on(name: str, map_key: str | None) -> "AnyGame":
+    """A game whose notation knows the names of this map or, with none, of its usual one."""
+    game = GAMES[name]
+    return replace(game, notation=game.notation.on_map(map_key)) if map_key else game

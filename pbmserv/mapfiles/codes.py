@@ -1,4 +1,4 @@
-"""Gives each territory a short code that recalls its name: `per` for Peru, and `t36` for Territory36."""
+"""Gives each territory a short code that recalls its name: `per` for Peru, and `z36` for Territory36."""
 
 import re
 import unicodedata
@@ -9,6 +9,7 @@ from string import ascii_lowercase
 
 from pbmserv.engine.maps.players import CODE, CONTINENT_CODE
 from pbmserv.engine.notation.english.terms import vocabulary
+from pbmserv.engine.notation.odd_names import TAKEN_STEMS
 from pbmserv.engine.notation.reserved import reserved_words
 
 # A code that is an everyday word would turn talk into orders, and nobody wants to defend a rude one.
@@ -24,8 +25,8 @@ _SHUNNED = """act age ago aid aim air ale ant ape arc arm art ash ask ass ate aw
     toy tub tug two ugh van vet via vow wag war wax way web wet wig win wit wog wop wow wtf yay zip zoo ann
     ben bob dan eve ian jan jim joe jon kim lee liz ned pat ray ron roy sam sue ted tim tom anal anus cock
     cunt dick fuck nazi piss rape shit slut twat wank"""
-# `n1` is a navy, and `x3` a count.
-_NO_STEMS = frozenset({"n", "x"})
+# For names that are only numbered: a zone.
+_ANY_STEM = "z"
 _LITTLE_WORDS = frozenset({"of", "the", "and", "de", "do", "da", "du", "la", "le", "am", "an", "s"})
 _COMMON_BEGINNINGS = re.compile(r"(?:nor|sou|eas|wes|cen|mid|upp|low|gre|ost|sud|sai)\w*|new|old|san|.{1,2}")
 _NUMBERED = re.compile(r"([a-z ]*?) ?0*([0-9]{1,4}) ?([a-z]?)")
@@ -60,7 +61,7 @@ def territory_codes(names: Sequence[str], continents: Sequence[str], wishes: Seq
         for at, choices in enumerate(lettered):
             give(at, choices[turn : turn + 1])
     for at in range(len(names)):
-        give(at, (f"t{number}" for number in count(at + 1, 1000)))
+        give(at, (f"{_ANY_STEM}{number}" for number in count(at + 1, 1000)))
     return [codes[at] for at in range(len(names))]
 
 
@@ -94,7 +95,8 @@ def _numbered_offers(spelt: Sequence[str], continents: Sequence[str]) -> Iterato
     families: dict[str, list[tuple[int, str, str]]] = {}
     for at, name in enumerate(spelt):
         if found := _NUMBERED.fullmatch(name):
-            family = found[1] or (" ".join(_words(continents[at])) if repeats else "t")
+            family = found[1] or (" ".join(_words(continents[at])) if repeats else _ANY_STEM)
+            family = _ANY_STEM if family in ("t", "territory") else family
             families.setdefault(family, []).append((at, found[2], found[3]))
     stems: set[str] = set()
     # The shortest first, so that a name such as `a1` is its own code.
@@ -107,7 +109,7 @@ def _numbered_offers(spelt: Sequence[str], continents: Sequence[str]) -> Iterato
 
 
 def _may_be_a_stem(stem: str) -> bool:
-    return stem not in _NO_STEMS and (len(stem) == 1 or stem not in reserved_words())
+    return stem not in TAKEN_STEMS and (len(stem) == 1 or stem not in reserved_words())
 
 
 def _stems(words: Sequence[str]) -> Iterator[str]:

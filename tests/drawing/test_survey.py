@@ -61,7 +61,7 @@ def test_a_border_round_the_back_leaves_by_the_edges_with_signposts():
         (link for link in atlas.links if len(link.lines) > 1), key=lambda link: link.one_way
     )
     assert (across.lines[0][-1][0], across.lines[1][0][0]) == (0, atlas.size[0]) and down.lines[0][-1][1] == 0
-    assert sorted(sign.text for sign in signposts(atlas)) == ["from T3", "to T13", "to T18", "to T33"]
+    assert sorted(sign.text for sign in signposts(atlas)) == ["from Z3", "to Z13", "to Z18", "to Z33"]
 
 
 @pytest.mark.parametrize("beside", [None, PICTURE], ids=["network", "regions"])

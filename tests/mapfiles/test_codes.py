@@ -16,11 +16,11 @@ def codes_of(names, across=4):
     [
         ("Brazil, North Africa, Rath/Heumar, Île de Ré", "bra naf rhe ile"),
         ("Alabama, Alaska", "alb als"),
-        ("Territory01, Territory36, Territory36!, Territory1A", "t1 t36 t36b t1a"),
-        ("12, 7, a1, Carcass 2", "t12 t7 a1 c2"),
+        ("Territory01, Territory36, Territory36!, Territory1A", "z1 z36 z36b z1a"),
+        ("12, 7, a1, Carcass 2", "z12 z7 a1 c2"),
         ("n1, x2", "na1 xa2"),
         ("Allier, Endor, Passau, Theben", "alr endo pas thb"),
-        ("Москва, 北京", "t1 t2"),
+        ("Москва, 北京", "z1 z2"),
         ("Ain, Ainsdale", "ain ans"),
     ],
 )

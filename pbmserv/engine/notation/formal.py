@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from pbmserv.engine.maps import load_map
+from pbmserv.engine.maps import GameMap
 from pbmserv.engine.notation.grammar import Builders, build, load_grammar
+from pbmserv.engine.notation.odd_names import OddNames
 from pbmserv.engine.notation.phrases import MOST_TOKENS_AN_ORDER, Phrase, shape_of, typed_in
 from pbmserv.engine.notation.spelling import PlaceNames
 from pbmserv.engine.notation.statements import Doubt, DoubtError, Statement
@@ -12,9 +13,9 @@ from pbmserv.engine.orders import Order
 
 
 class FormalReader:
-    def __init__(self, grammar: str, map_name: str, builders: Builders) -> None:
+    def __init__(self, grammar: str, game_map: GameMap, builders: Builders, odd: OddNames | None) -> None:
         self.grammar = load_grammar(grammar)
-        self.place_names = PlaceNames(load_map(map_name), with_seas=SEA in self.grammar.kinds)
+        self.place_names = PlaceNames(game_map, SEA in self.grammar.kinds, odd)
         self.tokeniser = Tokeniser(self.grammar, self.place_names)
         self._builders = builders
 

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from pbmserv.engine.notation.cleaning import clean, shortened
 from pbmserv.engine.notation.english.attempts import AttemptDetector
 from pbmserv.engine.notation.english.reader import EnglishReader
+from pbmserv.engine.notation.english.unclear_names import doubt_of_names
 from pbmserv.engine.notation.formal import FormalReader
 from pbmserv.engine.notation.phrases import Players, part_brackets, phrases
 from pbmserv.engine.notation.statements import Doubt, Effort, Intent, Meaning, Statement
@@ -77,6 +78,8 @@ class LineReader:
         if brackets:
             said = self.english(players).with_brackets(said, tokens, brackets, line, effort)
         is_formal = bool(formal) and said == formal
+        if not is_formal and (doubt := self._doubt_of_names(tokens, line, said, players, effort)):
+            said = [Statement(shortened(line), doubt)]
         if all(statement.meaning is None for statement in said):
             whole = shortened(line)
             # Among other sentences, `Room 4.` is no placement.
@@ -87,6 +90,18 @@ class LineReader:
             return LineReading("", tuple(said), effort=effort.spent)
         first, last = (token if token.kind == ARROW else None for token in (tokens[0], tokens[-1]))
         return LineReading(line[: tokens[-1].end], tuple(said), is_formal, first, last, effort.spent)
+
+    def _doubt_of_names(
+        self, tokens: Sequence[Token], line: str, said: Sequence[Statement], players: Players, effort: Effort
+    ) -> Doubt | None:
+        """On a player's map. What was read as English is doubted only if it fits the game's grammar too."""
+        is_read = bool(said) and all(isinstance(each.meaning, Order | Intent) for each in said)
+
+        def reread(text: str) -> tuple[Meaning, ...]:
+            effort.spend(1)
+            return self.english(players).meanings(text, None, only_formal=is_read)
+
+        return doubt_of_names(tokens, line, self._formal.place_names, reread)
 
     def _barred(self, line: str, players: Players) -> LineReading:
         """A line behind a bar is never read. If it is an order, it may be an example that he pasted."""

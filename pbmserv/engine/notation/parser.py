@@ -7,13 +7,17 @@ from typing import Any, Generic, cast
 
 from msgspec.structs import replace
 
+from pbmserv.engine.maps import load_map
+from pbmserv.engine.maps.examples import examples_on
 from pbmserv.engine.notation import settling
 from pbmserv.engine.notation.english.afterthoughts import Transcript
 from pbmserv.engine.notation.english.interpreter import Interpreter
 from pbmserv.engine.notation.formal import FormalReader
 from pbmserv.engine.notation.grammar import Builders
 from pbmserv.engine.notation.lines import LineReader, LineReading
+from pbmserv.engine.notation.odd_names import OddNames
 from pbmserv.engine.notation.phrases import Players
+from pbmserv.engine.notation.reserved import reserved_words, words_of_orders
 from pbmserv.engine.notation.statements import MOST_CLAUSES, Doubt, Effort, Mend, Statement, TooMuchError
 from pbmserv.engine.notation.tokens import PLAYER
 from pbmserv.engine.notation.wrapping import unwrapped
@@ -32,6 +36,7 @@ _BARRED = Doubt(
     "barred", "a line that begins with a bar is never read", (), "write {} without it", "leave the bar out"
 )
 _MOST_EXAMPLES_PASTED = 8
+_MAPS_REMEMBERED = 16
 _LINES_REMEMBERED = 16384
 _LONGEST_REMEMBERED = 80
 
@@ -55,7 +60,9 @@ class OrderParser(Generic[OrderT]):
         examples: Sequence[str],
         interpreter: type[Interpreter[Any]] = Interpreter,
     ) -> None:
-        self._definition, self._examples = (grammar, map_name, builders), examples
+        self._grammar, self._map_name, self._builders = grammar, map_name, builders
+        self._examples, self._interpreter_type = examples, interpreter
+        self._elsewhere = lru_cache(_MAPS_REMEMBERED)(self._made_for)
         self._interpreter: settling.InterpreterFor = partial(interpreter, map_name, examples)
         self._canonical = lru_cache(_LINES_REMEMBERED)(lambda line: self._formal.canonical(line))
         self._remembered = lru_cache(_LINES_REMEMBERED)(lambda line, players: self._lines.read(line, players))
@@ -63,11 +70,20 @@ class OrderParser(Generic[OrderT]):
     @cached_property
     def _formal(self) -> FormalReader:
         # Built on first use: spelling an order needs no parser.
-        return FormalReader(*self._definition)
+        game_map = load_map(self._map_name)
+        odd = OddNames(game_map, reserved_words(), words_of_orders()) if game_map.source else None
+        return FormalReader(self._grammar, game_map, self._builders, odd)
 
     @cached_property
     def _lines(self) -> LineReader:
         return LineReader(self._formal, self._examples)
+
+    def on_map(self, key: str) -> "OrderParser[OrderT]":
+        return self if key == self._map_name else self._elsewhere(key)
+
+    def _made_for(self, key: str) -> "OrderParser[OrderT]":
+        examples = examples_on(load_map(key), self._examples, load_map(self._map_name))
+        return type(self)(self._grammar, key, self._builders, examples, self._interpreter_type)
 
     def spell(self, order: OrderT, names: Names) -> str:
         return str(order)

@@ -31,5 +31,8 @@ class Notation(Hashable, Protocol[OrderT]):
         which stay if the script `mends` them.
         """
 
+    def on_map(self, key: str) -> "Notation[OrderT]":
+        """The same notation, with the names of another map."""
+
     def spell(self, order: OrderT, names: Names) -> str:
         """The canonical line, which `read` gives back. A player missing from `names` goes by his id."""

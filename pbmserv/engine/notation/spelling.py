@@ -7,6 +7,7 @@ from itertools import pairwise, product
 
 from pbmserv.engine.maps import GameMap, Sea, Territory
 from pbmserv.engine.notation.cleaning import letters_of
+from pbmserv.engine.notation.odd_names import OddNames
 
 _LONGEST_WORD = 30
 _SHORTEST_PREFIX = 4
@@ -60,17 +61,25 @@ class TypoFinder:
 class PlaceNames:
     """Every code, name, alias and short name of a map's territories and, if asked, its seas."""
 
-    def __init__(self, game_map: GameMap, with_seas: bool) -> None:
-        self.map = game_map
+    def __init__(self, game_map: GameMap, with_seas: bool, odd: OddNames | None = None) -> None:
+        """`odd` is for a player's map, of whose names only the plain ones are known here."""
+        self.map, self.odd = game_map, odd
         seas = game_map.seas if with_seas else {}
         places: dict[str, Territory | Sea] = {**game_map.territories, **seas}
-        self._titles = {
-            title: code
-            for code, place in places.items()
-            for title in (place.name, *getattr(place, "aliases", ()))
-        }
+        self._titles = (
+            odd.plain
+            if odd
+            else {
+                title: code
+                for code, place in places.items()
+                for title in (place.name, *getattr(place, "aliases", ()))
+            }
+        )
+        self._places = places
         short = _grouped((name, code) for title, code in self._titles.items() for name in _short_names(title))
         self.names = {name: codes[0] for name, codes in short.items() if len(codes) == 1}
+        if odd:
+            self.names = {name: code for name, code in self.names.items() if not odd.is_spoken_for(name)}
         self.names |= {letters_of(title): code for title, code in self._titles.items()}
         self.codes = self.names | {code: code for code in places}
         self.beginnings = {name[:length] for name in self.names for length in range(1, len(name))}
@@ -108,7 +117,8 @@ class PlaceNames:
     def _spellings(self) -> dict[str, str]:
         """The codes and full names, but not the short ones: `UK` is one slip from too many words."""
         titles = {letters_of(title): code for title, code in self._titles.items() if len(title) > 3}
-        return {code: code for code in self._titles.values()} | titles
+        odd = {name: code for name, code in self.odd.lettered().items() if len(name) > 3} if self.odd else {}
+        return {code: code for code in self._places if code.isalpha()} | odd | titles
 
     @cached_property
     def _typos(self) -> TypoFinder:

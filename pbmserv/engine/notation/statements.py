@@ -9,6 +9,7 @@ from msgspec import Struct
 from pbmserv.engine.orders import Order
 
 MOST_CLAUSES = 5000
+UNCLEAR_NAME = "unclear-name"
 
 # `rest` is what the other orders leave, and `mine` is `my armies`, which may or may not be all of them.
 Amount = int | Literal["all", "rest", "half", "mine"]

@@ -80,6 +80,9 @@ class Tokeniser:
         self._keywords = grammar.keywords
         self._place_names = place_names
         scans = [*((kind, rf"(?:{pattern})\b") for kind, pattern in grammar.patterns.items()), *_SCANS]
+        if place_names.odd:
+            # After addresses, which may begin with a name.
+            scans.insert(scans.index(_SCANS[2]), ("odd", place_names.odd.pattern))
         self._scanner = re.compile(
             "|".join(f"(?P<{name}>{pattern})" for name, pattern in scans), re.IGNORECASE
         )
@@ -101,6 +104,10 @@ class Tokeniser:
 
     def _classify(self, scan: str, typed: str) -> tuple[str, object, str, bool]:
         """A token's kind, value and text, and whether it may be only a piece of a name or an arrow."""
+        if scan == "odd" and (odd := self._place_names.odd):
+            # A name that leaves a doubt is withheld: it is a word whose value is the names.
+            code = odd.code_of(typed)
+            return TERRITORY if code else WORD, code or odd, typed.lower(), False
         text = letters_of(typed) if scan == "initials" else typed.lower().replace("’", "'")
         kind, value = self._word(text, typed) if scan in ("word", "initials") else self._sign(scan, text)
         return kind, value, text, text == ">" or text in self._place_names.beginnings
@@ -118,7 +125,8 @@ class Tokeniser:
     def _word(self, text: str, typed: str) -> tuple[str, object]:
         if text in _ARROW_WORDS:
             return ARROW, False
-        if text in self._keywords:
+        # A stored map keeps its codes, whatever keywords a later release adds.
+        if text in self._keywords and text not in self._place_names.map.territories:
             return self._keywords[text], text
         if text in _NAMES_ONLY_IN_CAPITALS and not typed.isupper():
             return WORD, text

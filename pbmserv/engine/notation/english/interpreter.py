@@ -114,7 +114,7 @@ class Interpreter(Generic[OrderT]):
         blanks = dict.fromkeys((*self.map.territories, JOKER), self.place_word.upper()) | dict.fromkeys(
             self.map.seas, "SEA"
         )
-        text = re.sub(r"\b[a-z]+\b", lambda word: blanks.get(word[0], word[0]), text)
+        text = re.sub(r"\b[a-z][a-z0-9]*\b", lambda word: blanks.get(word[0], word[0]), text)
         return re.sub(r"\b[0-9]+\b", "COUNT", re.sub(r"\bn[0-9]+\b", "NAVY", text))
 
     def unknown(self, verb: str = "") -> NoReturn:

@@ -44,7 +44,7 @@ class EnglishReader:
     ) -> None:
         self._formal, self._detector, self._players = formal, detector, players
         names = formal.place_names
-        explainer = Explainer(formal.grammar, names, detector, examples, self._meanings)
+        explainer = Explainer(formal.grammar, names, detector, examples, self.meanings)
         self._explaining = SentenceReader(names, detector, explainer.doubt)
         self._silent = SentenceReader(names, detector, lambda *_: _UNEXPLAINED)
         self.intent_of = lru_cache(_ORDERS_REMEMBERED)(self._intent_of)
@@ -98,12 +98,12 @@ class EnglishReader:
         )
         return [replace(each, text=_closed(each.text)) for each in whole] if is_better else []
 
-    def _meanings(self, text: str, before: Precedent | None) -> tuple[Meaning, ...]:
+    def meanings(self, text: str, before: Precedent | None, only_formal: bool = False) -> tuple[Meaning, ...]:
         """What a text orders, if it is nothing but orders."""
         found = self._phrases(part_brackets(self._formal.tokeniser.tokens(text))[0], text)
         said = None if before else self._formal.statements(found, text)
         if said is None:
-            said = list(self._statements(found, text, self._silent, Effort(), before))
+            said = [] if only_formal else list(self._statements(found, text, self._silent, Effort(), before))
         meanings = tuple(each.meaning for each in said if isinstance(each.meaning, Order | Intent))
         return meanings if len(meanings) == len(said) else ()
 

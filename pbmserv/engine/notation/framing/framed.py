@@ -14,6 +14,7 @@ from pbmserv.engine.notation.framing.cues import Cue, CueFinder
 from pbmserv.engine.notation.framing.headings import UNSAID, Piece, TurnSplitter, When, without_mentions
 from pbmserv.engine.notation.framing.manner import Manner, UnclearMailError, manner_of
 from pbmserv.engine.notation.protocol import Notation
+from pbmserv.engine.notation.statements import UNCLEAR_NAME
 from pbmserv.engine.script import Line, OrderT, Refused, Script
 from pbmserv.engine.view import Names
 from pbmserv.prose.lines import BodyLine, lines_of
@@ -113,7 +114,7 @@ class _Frames(Generic[OrderT]):
             text = _tidied(line.text) if line.is_typed else ""
             if not text or text.startswith("|") or ends_wrapped_sentence(above, line.text):
                 self.pieces.append(self._splitter.piece(number, line.text))
-            elif _PLAIN.fullmatch(f"{text}\n"):
+            elif _PLAIN.fullmatch(f"{text}\n") or self._takes_a_turn_for_a_place(text):
                 finder.pass_over(text)
                 self.pieces.append(self._splitter.piece(number, line.text))
             else:
@@ -127,6 +128,11 @@ class _Frames(Generic[OrderT]):
             above = line.text
         is_unsaid = all(piece.when == UNSAID and not piece.rival for piece in self.pieces)
         self.is_bare = is_unsaid and not framed_lines and not self._splitter.afterwords
+
+    def _takes_a_turn_for_a_place(self, text: str) -> bool:
+        """True of `Zug 3` and `T1 2 -> T4` on a map with such names. They are refused, and no headings."""
+        may_be = ":" not in text and without_mentions(text) != text
+        return may_be and any(line.code == UNCLEAR_NAME for line in self._probe(text).unreadable)
 
     def read(self, horizon: Horizon, has_talk: bool) -> Framed[OrderT]:
         assumed = self._assumed_turn() if horizon.turn is None else None
