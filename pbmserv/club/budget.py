@@ -15,7 +15,7 @@ from pbmserv.prose.durations import MINUTE, spell_duration
 from pbmserv.settings import LimitSettings, Settings
 from pbmserv.store import allowances
 from pbmserv.store.allowances import DAY, WEEK, Cap, Room
-from pbmserv.store.tables import Account
+from pbmserv.store.tables import Account, BlockedMailbox
 
 TO_AN_OUTSIDER_A_WEEK = 2
 # Mails that ask their recipient to agree to something, by their token's purpose: how many in an hour.
@@ -28,6 +28,19 @@ _LEAST_TO_OTHERS_AN_HOUR = 12
 
 class OverBudgetError(PlayError):
     """A mail may not be queued now. The text says when to try again."""
+
+
+class UnwantedMailError(OverBudgetError):
+    """A mail's recipient has had enough: until `wait` has passed or, with none, for good."""
+
+    def __init__(self, wait: str = "") -> None:
+        self.wait = wait
+        super().__init__(
+            "That would mail an address that has been asked too often, so it was not done. A mail that it "
+            f"has had can still be answered. Or try again in {wait}."
+            if wait
+            else "That would mail an address that wants no mail from this server, so it was not done."
+        )
 
 
 @dataclass(frozen=True)
@@ -62,6 +75,8 @@ def never_refused(context: Context) -> Iterator[None]:
 
 def answer_room(context: Context, payer: Payer) -> AnswerRoom:
     """How many more answers a sender may have. His receipts go on after the other answers have stopped."""
+    if not payer.is_member and _is_blocked(context, payer.mailbox):
+        return AnswerRoom(Room(0, context.now), Room(0, context.now))
     caps = _answer_caps(context.settings.limits, payer)
     allowances.lock(context.session, caps[0])
     hour, day = allowances.rooms(context.session, caps, context.now)
@@ -96,9 +111,11 @@ def charge_watcher(context: Context, address: str) -> str | None:
 
 
 def charge_recipient(context: Context, address: str, account: Account | None, purpose: str | None) -> None:
-    """Count a mail against its mailbox, if that may not want it. Raises OverBudgetError past its caps."""
+    """Count a mail against its mailbox, if that may not want it. Raises UnwantedMailError."""
     payer, mailbox, caps = context.payer, mailbox_of(address), []
     own_addresses = account.confirmed_addresses if account else []
+    if address not in own_addresses and _is_blocked(context, mailbox):
+        raise UnwantedMailError
     trusted = payer if payer and payer.proof != "doubted" else None
     is_senders = trusted is not None and trusted.mailbox == mailbox
     if not (address in own_addresses or is_senders or _has_written(context, address)):
@@ -111,10 +128,7 @@ def charge_recipient(context: Context, address: str, account: Account | None, pu
     if not caps:
         return
     if until := allowances.full_until(context.session, caps, context.now):
-        raise OverBudgetError(
-            "That would mail an address that has been asked too often, so it was not done. A mail that it "
-            f"has had can still be answered. Or try again in {wait_until(context, until)}."
-        )
+        raise UnwantedMailError(wait_until(context, until))
     allowances.spend(context.session, caps, context.now)
 
 
@@ -170,6 +184,11 @@ def _further_caps(settings: Settings, payer: Payer) -> list[Cap]:
 def _link_caps(context: Context, account: Account) -> list[Cap]:
     most = _scaled(context.settings.limits, _UNUSED_LINKS_AN_HOUR)
     return _hour_and_day(f"links {account.id}", most, 2 * most)
+
+
+def _is_blocked(context: Context, mailbox: str) -> bool:
+    """Whether its owner has said NEVER. No member has such a mailbox, so reports are spared the question."""
+    return context.session.get(BlockedMailbox, mailbox) is not None
 
 
 def _has_written(context: Context, address: str) -> bool:

@@ -142,6 +142,8 @@ def _expiry(context: Context, mail: OutgoingMail) -> datetime | None:
 def _priority(payer: Payer | None, address: str, mail: OutgoingMail) -> Priority:
     if mail.is_turn_report or mail.holds_deadline:
         return Priority.REPORT
+    if payer is None and mail.account and mail.account.status == "invited":
+        return Priority.GUEST
     # A question about held orders takes a valid token, whoever sent them.
     if payer is None or mail.purpose == "adopt":
         return Priority.MEMBER
@@ -152,7 +154,7 @@ def _priority(payer: Payer | None, address: str, mail: OutgoingMail) -> Priority
         return Priority.UNPROVEN
     if address != payer.address:
         return Priority.UNASKED
-    if payer.proof == "doubted" or not (to_member or mail.purpose == "confirm"):
+    if payer.proof == "doubted" or not (to_member or mail.purpose in tokens.PROVE_AN_ADDRESS):
         return Priority.UNASKED if mail.purpose else Priority.STRANGER
     if not to_member:
         return Priority.NEWCOMER

@@ -21,8 +21,11 @@ LIFETIMES: dict[Purpose, timedelta] = {
     "adopt": timedelta(days=7),
     "question": timedelta(days=7),
     "reset": timedelta(days=1),
+    "invitation": timedelta(days=30),
     "account": timedelta(days=365),
 }
+# Mail with these may go to an address that no account has yet, and an answer to it proves that address.
+PROVE_AN_ADDRESS: tuple[Purpose, ...] = ("confirm", "invitation")
 _ISSUE = insert(Token)
 _TOKEN = select(Token).where(Token.token == bindparam("token"))
 _LOCKED_TOKEN = _TOKEN.with_for_update()

@@ -11,6 +11,7 @@ from pbmserv.club.post import OutgoingMail, post, post_answer
 from pbmserv.club.tokens import TokenClaims
 from pbmserv.commands.prepared import PreparedMail
 from pbmserv.inbox import idle, replies
+from pbmserv.inbox.invitations import routing
 from pbmserv.inbox.payers import payer_of
 from pbmserv.inbox.running import count_wrong_passwords, may_go_to, outcome_of, refusal, run_commands
 from pbmserv.notices import note
@@ -35,15 +36,18 @@ def respond(context: Context, mail: PreparedMail) -> None:
         members.note_offset(account, mail.utc_offset)
     payer = context.payer = payer_of(context, mail, token, known)
     room = budget.answer_room(context, payer)
-    counts_unanswered = payer.is_member or payer.account or (token and token.purpose == "confirm")
+    counts_unanswered = (
+        payer.is_member or payer.account or (token and token.purpose in tokens.PROVE_AN_ADDRESS)
+    )
     if room.for_other.left <= 0 and not counts_unanswered:
         count_wrong_passwords(context, mail)
         return
     if _repeats_itself(context, mail, token):
         answer, is_idle = refusal(_REPEATED), True
+    elif given := _answer(context, mail, token):
+        answer, is_idle = given, idle.is_idle(context, mail, token, given)
     else:
-        answer = _answer(context, mail, token)
-        is_idle = idle.is_idle(context, mail, token, answer)
+        return
     idle_mails = idle.count(context, payer, is_idle)
     if idle_mails == idle.MOST_RUNNING:
         answer = _with_postscript(answer, _FALLING_SILENT)
@@ -64,10 +68,13 @@ def _repeats_itself(context: Context, mail: PreparedMail, token: Token | None) -
     return is_passed_on and idle.is_repeated(context, mail, token)
 
 
-def _answer(context: Context, mail: PreparedMail, token: Token | None) -> OutgoingMail:
-    if mail.commands:
-        return replies.to_new_mail(context, mail) or run_commands(context, mail)
+def _answer(context: Context, mail: PreparedMail, token: Token | None) -> OutgoingMail | None:
+    """None for what gets no answer, such as friends' talk with the server in Cc."""
     try:
+        if about_offer := routing.responder_for(context, mail, token):
+            return about_offer()
+        if mail.commands:
+            return replies.to_new_mail(context, mail) or run_commands(context, mail)
         return replies.answer(context, mail, token)
     except PlayError as error:
         return refusal(str(error))

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 
+from pbmserv.club.accounts import members
 from pbmserv.commands import parser
 from pbmserv.commands.parser import NotACommandError
-from pbmserv.commands.prepared import Invocation
+from pbmserv.commands.prepared import Invocation, PreparedMail
 from pbmserv.engine.notation.reading import read_orders
 from pbmserv.games import GAMES
 from pbmserv.inbox.logins import read_command
@@ -22,9 +23,17 @@ _MOST_WORDS_OF_A_FAREWELL = 12
 
 _OWN_TAG = re.compile(rf"\[(?:pbmserv|(?:{'|'.join(GAMES)}) [0-9]+)\]")
 _GREETING = re.compile(r"\s*(?:hi|hello|hey|dear)(?: [\w-]+){0,2}[\s,.!]*", re.IGNORECASE)
+# No command has these, and hardly a sentence goes without them.
+_TALK = re.compile(
+    r"\b(?:i|me|my|we|us|our|you|an?|the|of|for|to|up|in|on|it|is|this|who|any(?:one|body)|game|night|play)\b"
+    r"|[?!]\W*$|^\W*(?:risk|join|subscribe|start|stop|never)\W*$",
+    re.IGNORECASE,
+)
+_SYNTAX = re.compile(r"[@=]|(?:^| )(?:#?[0-9]{1,3}\b|[-–—]+[a-z]|bot\b)|^signup\b", re.IGNORECASE)
 NO_COMMAND = (
     'This mail holds no command. Put one in its subject: "help" gets the list. To give orders, use your '
-    "mail program's Reply on the board's latest report, and leave the address as it is."
+    "mail program's Reply on the board's latest report, and leave the address as it is. To start a game, "
+    "write to your friends with this server in Cc."
 )
 _TOO_MANY = f'"multiple" takes 1 to {MOST_COMMANDS} commands, one on each line of the body. None was run.'
 
@@ -56,12 +65,19 @@ def find_commands(subject: str, lines: Sequence[BodyLine], sender: Sender, has_o
     return found if is_talk and not is_in_subject else as_new
 
 
+def is_plain_words(mail: PreparedMail) -> bool:
+    """Whether it is a new mail with no command, nor any try at one."""
+    return bool(mail.commands) and mail.commands[0].error == NO_COMMAND
+
+
 def _in_new_mail(subject: str, lines: Sequence[BodyLine], sender: Sender, has_others: bool) -> FoundCommands:
     problems, title = [], parser.without_prefixes(subject)
     # A subject such as "Re: [pbmserv] Message sent" is the server's words, not a slip.
     is_ours = _OWN_TAG.search(subject) is not None
     first, rest = _first_line(lines)
     for line, body in ((title, lines), (first, rest)):
+        if _is_talk(line, sender, has_others):
+            continue
         try:
             if is_ours and body is lines and not parser.words_for_login(line)[1:]:
                 return _with_body(parser.parse(line), body, sender)
@@ -69,14 +85,25 @@ def _in_new_mail(subject: str, lines: Sequence[BodyLine], sender: Sender, has_ot
             if not (parser.has_login(invocation) and _is_wish(line, invocation, sender)):
                 return _with_body(invocation, body, sender)
         except NotACommandError as error:
-            if not (is_ours and body is lines):
+            # In a mail to friends, only what has a command's very words is a try at one.
+            if not (is_ours and body is lines) and (not has_others or parser.begins_like_command(line)):
                 problems.append(error)
     title = "" if is_ours else title
     slip = next((str(problem) for problem in problems if problem.is_close), None)
     # Any word of a mistyped command may be a password, so its mail is not kept.
-    if slip and not has_others and not find_wishes([BodyLine(title), BodyLine(""), *lines]).found:
+    if slip and not find_wishes([BodyLine(title), BodyLine(""), *lines]).found:
         return FoundCommands([slip])
     return FoundCommands([slip or NO_COMMAND], lines, subject=title)
+
+
+def _is_talk(line: str, sender: Sender, has_others: bool) -> bool:
+    """Whether a stranger's line, or one to friends, only begins as a command does: `Join me for Risk?`."""
+    if not _TALK.search(line) or _SYNTAX.search(line):
+        return False
+    if not has_others and (sender.known.password_hashes or line.lower().startswith("help")):
+        return False
+    with sender.reading() as context:
+        return not any(members.find(context, word) for word in parser.words_for_login(line)[:1])
 
 
 def _is_wish(line: str, invocation: Invocation, sender: Sender) -> bool:
@@ -103,6 +130,9 @@ def _is_meant(invocation: Invocation, rest: Sequence[BodyLine], known: SenderFac
     is_signed = parser.has_login(invocation) and words["USER"].lower() in known.password_hashes
     is_unmistakable = is_signed or "BOARD" in words
     if known.purpose in ("press", "message") and not is_unmistakable:
+        return False
+    if known.purpose == "invitation" and not is_unmistakable and invocation.verb in ("add", "set"):
+        # "Add sam@example.org" is meant for the offer, and not for his own account.
         return False
     if invocation.verb == "multiple" or (is_unmistakable and command.reads_body):
         return True

@@ -9,7 +9,7 @@ from pbmserv.club.post import OutgoingMail
 from pbmserv.commands.prepared import PreparedMail
 from pbmserv.engine.notation.reading import BY_COLOUR, read_orders
 from pbmserv.games import GAMES, MAIN_GAME
-from pbmserv.inbox.finding import NO_COMMAND
+from pbmserv.inbox.finding import is_plain_words
 from pbmserv.notices import Receipt
 from pbmserv.prose.lines import BodyLine
 from pbmserv.store import allowances
@@ -24,10 +24,13 @@ _LINES_READ, _CHARACTERS_READ = 60, 200
 
 def is_idle(context: Context, mail: PreparedMail, token: Token | None, answer: OutgoingMail) -> bool:
     """Whether a mail, which had this answer, held no command and no try at an order."""
+    if answer.purpose == "invitation" and is_plain_words(mail):
+        # A welcome is, but not an offer: robots do not copy in other people.
+        return not mail.others
     if answer.kind != "error" or mail.new_password or mail.unsubscribes:
         return False
     if mail.commands:
-        return mail.commands[0].error == NO_COMMAND
+        return is_plain_words(mail)
     if token and token.purpose in ("press", "message"):
         return False
     # An away note can look like a try at an order, but a person does not make the same one again and again.

@@ -16,7 +16,7 @@ from pbmserv.inbox.suspects import ODD_WORD_IN_LINE
 _BEGINS = {
     "PREFERENCE": lambda word: preference_named(re.split("[=:]", word)[0]) is not None,
     "ACTION": lambda word: re.split("[^a-z]", word)[0] in ACTIONS,
-    "BAN": lambda word: word in ("ban", "unban", "reset", "stats"),
+    "BAN": lambda word: word in ("ban", "unban", "reset", "unblock", "stats"),
     "ADDRESS": lambda word: "@" in word,
     "SEATS": str.isdecimal,
     "N": lambda word: word.isdecimal() or word in ("none", "off"),

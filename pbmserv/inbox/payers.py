@@ -3,6 +3,7 @@
 from pbmserv.club.accounts import members
 from pbmserv.club.context import Context
 from pbmserv.club.payer import Payer
+from pbmserv.club.tokens import PROVE_AN_ADDRESS
 from pbmserv.commands.prepared import PreparedMail
 from pbmserv.store.tables import Account, Token
 
@@ -13,9 +14,9 @@ def payer_of(context: Context, mail: PreparedMail, token: Token | None, known: l
     if signed_in in known:
         return Payer(mail.sender, "proved", True, signed_in)
     # A report may be forwarded, so its token proves nothing that the provider has denied.
-    counts = mail.vouched or (token is not None and token.purpose == "question")
+    counts = mail.vouched or (token is not None and token.purpose in ("question", "invitation"))
     answering = [account for account in known if token and counts and account.id == token.account_id]
-    confirms = token is not None and token.purpose == "confirm" and token.details["address"] == mail.sender
+    confirms = token and token.purpose in PROVE_AN_ADDRESS and token.details["address"] == mail.sender
     if answering or confirms or mail.is_proved:
         return Payer(mail.sender, "proved", bool(known), next(iter(answering or known), signed_in))
     if mail.vouched:

@@ -58,7 +58,9 @@ def answer(context: Context, mail: PreparedMail, token: Token | None) -> Outgoin
         return _question(asker, token)
     if not mail.vouched:
         raise PlayError(_NOT_VOUCHED)
-    if not is_own_address:
+    # One whose mail is forwarded to an alias can answer only from there. He has used or named it before.
+    is_known_alias = token.purpose == "adopt" and addresses.entry(account, mail.sender)
+    if not (is_own_address or is_known_alias):
         return _hold_for_owner(context, mail, token, account)
     if token.purpose in _TAKE_NO_REQUESTS:
         return _TAKE_NO_REQUESTS[token.purpose](context, mail, token, account)

@@ -5,6 +5,7 @@ from pbmserv.club.accounts import members, passwords
 from pbmserv.club.budget import OverBudgetError
 from pbmserv.club.context import Context, PlayError
 from pbmserv.club.post import OutgoingMail, post, post_to
+from pbmserv.club.tokens import PROVE_AN_ADDRESS
 from pbmserv.commands import parser
 from pbmserv.commands.call import Call
 from pbmserv.commands.prepared import Invocation, PreparedCommand, PreparedMail
@@ -85,7 +86,7 @@ def _must_leave_apart(answer: OutgoingMail, sender: str) -> bool:
     if answer.account and sender not in answer.account.confirmed_addresses:
         return True
     is_for_play = isinstance(answer.notice, Receipt | Report) and answer.kind != "info"
-    return is_for_play or answer.purpose == "reset"
+    return is_for_play or answer.purpose in ("reset", "invitation")
 
 
 def outcome_of(answer: OutgoingMail) -> str:
@@ -94,7 +95,7 @@ def outcome_of(answer: OutgoingMail) -> str:
 
 def may_go_to(address: str, answer: OutgoingMail) -> bool:
     account = answer.account
-    return account is None or answer.purpose == "confirm" or address in account.confirmed_addresses
+    return account is None or answer.purpose in PROVE_AN_ADDRESS or address in account.confirmed_addresses
 
 
 def count_wrong_passwords(context: Context, mail: PreparedMail) -> None:

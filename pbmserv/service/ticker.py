@@ -12,6 +12,7 @@ from pbmserv.club.boards import clock
 from pbmserv.club.boards.announcements import announce
 from pbmserv.club.boards.match import Match, find_match
 from pbmserv.club.context import Context
+from pbmserv.club.invitations import offers, starting
 from pbmserv.errors import put_off_if_passing
 from pbmserv.service import outbox
 from pbmserv.service.held import alert_operator, cause_of, contained
@@ -38,6 +39,7 @@ def run_due(server: Server, role: Role = "tick") -> Iterator[int]:
     with server.reading() as context:
         horizon = _horizon(context)
         due = clock.boards_due(context.session, horizon) if horizon else []
+        offers_due = starting.due(context.session, horizon) if horizon else []
         tidied = site.moment(context.session, "tidied")
     if tidied is None or abs(context.now - tidied) > _TIDY_EVERY:
         server.transact(partial(_tidy, record.settled))
@@ -46,6 +48,9 @@ def run_due(server: Server, role: Role = "tick") -> Iterator[int]:
         for number in batch:
             _run_board(server, number, horizon or context.now)
         yield len(batch)
+    for number in offers_due:
+        server.transact(partial(_run_offer, number, horizon or context.now))
+        yield 0
 
 
 def _horizon(context: Context) -> datetime | None:
@@ -71,6 +76,12 @@ def _run_board(server: Server, number: int, horizon: datetime) -> None:
         server.transact(partial(_pause_broken, number, cause_of(error)))
 
 
+def _run_offer(number: int, horizon: datetime, context: Context) -> None:
+    with contained(context, f"running offer {number}"):
+        starting.run_due(context, number, horizon)
+    starting.set_aside_if_still_due(context, number, horizon)
+
+
 def _pause_broken(number: int, cause: str, context: Context) -> None:
     """Pause a board that raised, and tell of it. It uses the bare row, as the board may be unreadable."""
     board = context.session.get(Board, number, with_for_update=True)
@@ -94,6 +105,7 @@ def _tidy(settled: datetime, context: Context) -> None:
     context = replace(context, now=min(settled, context.now))
     with contained(context, "dropping what has expired"):
         members.drop_unconfirmed(context)
+        offers.forget_old(context)
         tokens.drop_expired(context)
         signin.drop_expired(context)
     allowances.drop_old(context.session, context.now)

@@ -44,6 +44,8 @@ def test_the_first_line_serves_where_the_subject_is_no_command(site, subject, bo
     "subject", ["", "Re: [pbmserv] Message sent", "Re: [simrisk 1] Turn 1: place 21 armies"]
 )
 def test_a_mail_with_no_command_is_told_what_to_do(site, subject):
+    assert "were not taken" in site.mail("ann", subject, "mid 4 -> egy").words
+    site.signup("ann")
     answer = site.mail("ann", subject, "mid 4 -> egy")
     assert (answer.kind, "holds no command" in answer.words) == ("error", True)
 

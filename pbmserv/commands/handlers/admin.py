@@ -2,7 +2,7 @@
 
 from sqlalchemy import func, select
 
-from pbmserv.club.accounts import members
+from pbmserv.club.accounts import blocking, members
 from pbmserv.club.boards import seating
 from pbmserv.club.boards.match import matches_of
 from pbmserv.club.context import PlayError
@@ -11,14 +11,16 @@ from pbmserv.club.master.authority import Master
 from pbmserv.club.post import OutgoingMail, post
 from pbmserv.commands.call import Call
 from pbmserv.commands.declaration import command
+from pbmserv.commands.handlers.inviting import typed_address
 from pbmserv.notices import Note, note
 from pbmserv.prose.document import Bullets, Item
 from pbmserv.store.tables import Account, Board, HeldMail, OutboxMail
 
 
 @command(
-    "admin USER PASS ban|unban|reset|stats [PLAYER]",
-    "Ban a player, who then leaves every board; lift a ban; send him a password reset; or count what the "
+    "admin USER PASS ban|unban|reset|unblock|stats [PLAYER]",
+    "Ban a player, who then leaves every board; lift a ban; send him a password reset; let an address "
+    "that said NEVER have mail again; or count what the "
     "server holds.",
     "admin",
 )
@@ -30,7 +32,7 @@ def admin(call: Call) -> OutgoingMail:
     if action == "stats":
         return call.answer("Site statistics", _statistics(call))
     if action not in _ACTIONS or not name:
-        raise PlayError('After the password, write "ban PLAYER", "unban PLAYER", "reset PLAYER" or "stats".')
+        raise PlayError('Write "ban PLAYER", "unban PLAYER", "reset PLAYER", "unblock ADDRESS" or "stats".')
     return call.answer_with(_ACTIONS[action](call, name))
 
 
@@ -63,7 +65,13 @@ def _reset(call: Call, name: str) -> Note:
     return note("Reset sent", f"A mail that sets a new password has gone to {player.name}.")
 
 
-_ACTIONS = {"ban": _ban, "unban": _unban, "reset": _reset}
+def _unblock(call: Call, address: str) -> Note:
+    if not blocking.unblock(call.context, typed_address(address)):
+        raise PlayError("That address has not said NEVER.")
+    return note("Address unblocked", "That address can be mailed again.")
+
+
+_ACTIONS = {"ban": _ban, "unban": _unban, "reset": _reset, "unblock": _unblock}
 
 
 def _statistics(call: Call) -> Bullets:

@@ -1,5 +1,7 @@
 """Commands that start, join, leave and watch boards."""
 
+import re
+
 from pbmserv.club import watching
 from pbmserv.club.accounts import members, userids
 from pbmserv.club.boards import dealing, seating, terms
@@ -8,6 +10,7 @@ from pbmserv.club.context import PlayError
 from pbmserv.club.post import OutgoingMail
 from pbmserv.commands.call import Call
 from pbmserv.commands.declaration import command
+from pbmserv.commands.handlers import inviting
 from pbmserv.engine.notation.table_talk import split_names
 from pbmserv.engine.options import OptionValue
 from pbmserv.notices import note
@@ -17,10 +20,13 @@ from pbmserv.prose.document import Verbatim
 @command(
     "GAME challenge PLAYER... [-option] [--setting]",
     'Start a board at once for 2 to 6 players. Send it from the address of one of them. "bot" seats a '
-    "computer player.",
+    'computer player. With an address among them, it is an "invite".',
     "boards",
+    reads_body=True,
 )
 def challenge(call: Call) -> OutgoingMail:
+    if re.search(r"\w@", call["PLAYER"]):
+        return inviting.invite(call)
     words, values = _read_terms(call, call["PLAYER"])
     names = [name for name in split_names(" ".join(words)) if name not in ("vs", "with")]
     if not call.mail.vouched:

@@ -144,7 +144,9 @@ def _wrapped_length(lines: Sequence[BodyLine], index: int) -> int:
     for length, line in enumerate(lines[index + 1 : index + _ATTRIBUTION_LINES], start=2):
         rest = line.text.strip()
         is_quote = line.origin is not Origin.TYPED and not _is_unclosed(text)
-        if is_quote or phrases.ARROW.search(rest) or (_is_sure_attribution(rest) and _is_dated(rest)):
+        # Then the line above is a person's own, though it has an address or a time in it.
+        is_whole = _is_sure_attribution(rest) and (_is_dated(rest) or rest.startswith("On "))
+        if is_quote or is_whole or phrases.ARROW.search(rest):
             break
         text = f"{text} {rest}".rstrip()
         if _is_sure_attribution(text):

@@ -14,7 +14,18 @@ from pbmserv.notices import note
 from pbmserv.service.held import contained
 from pbmserv.service.timekeeping.judging import TOLERANCE, WasAhead, WasBehind
 from pbmserv.store.leases import LEASE_TIME
-from pbmserv.store.tables import Account, Address, Allowance, Board, Lease, OutboxMail, Seat, Token, WebKey
+from pbmserv.store.tables import (
+    Account,
+    Address,
+    Allowance,
+    Board,
+    Lease,
+    Offer,
+    OutboxMail,
+    Seat,
+    Token,
+    WebKey,
+)
 
 Stamp = InstrumentedAttribute[Any]
 
@@ -24,6 +35,8 @@ _BEGINNINGS: tuple[Stamp, ...] = (
     WebKey.issued_at,
     Account.created_at,
     Address.added_at,
+    Offer.created_at,
+    Offer.asked_at,
     Board.created_at,
     Board.paused_at,
     Board.game_clock_stopped_at,

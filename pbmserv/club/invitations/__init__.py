@@ -1,0 +1,1 @@
+"""Offers of a game, and the invitations that fill its table."""

@@ -1,0 +1,274 @@
+"""What the mails about an offer say."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import timedelta
+
+import msgspec
+
+from pbmserv.club.boards import dealing
+from pbmserv.club.boards.match import Match
+from pbmserv.club.boards.settings import BoardSettings
+from pbmserv.club.context import Context, PlayError
+from pbmserv.club.invitations import offers
+from pbmserv.engine.options import TURNS, Option, OptionValue
+from pbmserv.games import GAMES
+from pbmserv.notices import Note, note
+from pbmserv.prose.document import Block, Bullets, Callout, Heading, Item, Paragraph, SmallPrint, Verbatim
+from pbmserv.prose.durations import spell_duration
+from pbmserv.prose.words import counted, listed
+from pbmserv.store.tables import Invitation, InvitationStatus, Offer
+
+TIME_TO_ANSWER = timedelta(days=3)
+
+_ANSWERS: dict[InvitationStatus, str] = {
+    "unasked": "",
+    "asked": "no answer yet",
+    "reminded": "no answer yet, and has been reminded",
+    "unreachable": "could not be asked",
+    "yes": "said yes",
+    "no": "said no",
+}
+_EXAMPLES = ("yes, classic", "yes, one turn a day", "yes, and add a bot", "yes, and add sam@example.org")
+_NEVER = SmallPrint("To have no mail from this server ever again, answer with the one word NEVER.")
+
+
+def proposal(context: Context, offer: Offer, *opening: str | Block) -> Note:
+    """Asks the organiser whether to go ahead."""
+    if offer.kind == "first game":
+        return _welcome(context, offer, *opening)
+    guests = offers.guests_of(offer)
+    is_crowded = len(offers.agreed(offer)) + len(offers.awaited(offer)) > dealing.MOST_SEATS
+    crowded = f"A board has {dealing.MOST_SEATS} seats, which go to the first who say yes."
+    return note(
+        f"Shall the server invite {_some_of(guests)}?" if guests else "Shall the game begin?",
+        *opening,
+        Callout(f"Answer YES, and {'each gets one invitation' if guests else 'it begins'}."),
+        *_people(offer, "Who would be asked"),
+        *[crowded] * is_crowded,
+        *_terms(context, offer),
+        Heading("To change something"),
+        "Say so in your answer, in your own words:",
+        Verbatim([*_EXAMPLES, "yes, but I will only be the master"]),
+        SmallPrint("Nobody has been mailed yet. If you did not mean to start a game, do nothing."),
+    )
+
+
+def progress(context: Context, offer: Offer, subject: str, *opening: str | Block) -> Note:
+    """Tells the organiser who has answered, and what he can do."""
+    if offers.awaited(offer) and offer.status != "overdue":
+        outlook = (
+            "The game starts when all have answered, "
+            f"or in {_time_left(context, offer)} with those who said yes."
+        )
+    else:
+        outlook = "Too few have said yes. The game starts as soon as it has enough players."
+    return note(
+        subject,
+        *opening,
+        outlook,
+        *_people(offer, "Who was asked"),
+        *_terms(context, offer),
+        Heading("What you can answer"),
+        "STATUS shows who has answered, START begins the game now with those who said yes, "
+        "and CANCEL calls it off. You can also ask more people, or change the terms:",
+        Verbatim(["add sam@example.org", "add a bot", "two days a turn"]),
+    )
+
+
+def gone_ahead(
+    context: Context, offer: Offer, match: Match | None, problems: Sequence[str], *more: str | Block
+) -> Note:
+    """Tells the organiser that the invitations have left, or that the game has begun."""
+    alarms = [Callout(problem, alarm=True) for problem in problems]
+    if match:
+        return note("The game has begun", begun(match), *alarms, *more)
+    subject = "The invitations are on their way" if offers.awaited(offer) else "The game cannot start yet"
+    return progress(context, offer, subject, *alarms, *more)
+
+
+def begun(match: Match) -> str:
+    return (
+        f"The game is under way, at {match.title}. Its report comes in another mail: answer that one to play."
+    )
+
+
+def invitation(context: Context, guest: Invitation) -> Note:
+    offer, organiser = guest.offer, offers.organiser_of(guest.offer)
+    if guest.status == "yes":
+        call = "You have said yes already, so you have a seat. If that was a mistake, answer no."
+    else:
+        call = "To play, answer this mail with yes. If you would rather not, say no, or do nothing."
+    is_outsider = guest.account is not None and guest.account.status == "invited"
+    who = f"{organiser.name} ({organiser.address})" if organiser.address else organiser.name
+    words = [line for line in (offer.subject, *offer.words.splitlines()) if line]
+    others = [
+        each.name for each in offers.guests_of(offer) if each is not guest and each.status != "unreachable"
+    ]
+    return note(
+        f"{organiser.name} invites you to {_occasion(offer)}",
+        f"{who} invites you to {_occasion(offer)}, by mail{', and writes:' if words else '.'}",
+        *[Verbatim(words)] * bool(words),
+        Callout(call),
+        *_introduction(context, offer),
+        *([] if offer.kind == "seat" else _terms(context, offer)),
+        *[f"Also asked: {listed(others)}."] * bool(others),
+        _when(context, offer),
+        *[_NEVER] * is_outsider,
+    )
+
+
+def reminder(context: Context, guest: Invitation) -> Note:
+    offer, name = guest.offer, offers.organiser_of(guest.offer).name
+    is_outsider = guest.account is not None and guest.account.status == "invited"
+    return note(
+        f"Will you play {GAMES[offer.game].title} with {name}?",
+        f"{name} has invited you to {_occasion(offer)}, by mail. This is the only reminder.",
+        Callout("To play, answer this mail with yes. If you would rather not, say no, or do nothing."),
+        *_introduction(context, offer),
+        _when(context, offer),
+        *[_NEVER] * is_outsider,
+    )
+
+
+def question(context: Context, guest: Invitation, cause: str) -> Note:
+    """Asks once more, after an answer that could not be counted."""
+    offer = guest.offer
+    host = "" if guest.is_organiser else f" with {offers.organiser_of(offer).name}"
+    return note(
+        "Is that a yes or a no?",
+        cause,
+        Callout(f"Will you play {GAMES[offer.game].title}{host}? Answer this mail with yes or no."),
+        *_introduction(context, offer),
+    )
+
+
+def seat_kept(context: Context, offer: Offer) -> str:
+    if offer.status == "overdue":
+        return "Your first report comes as soon as the game has enough players."
+    return (
+        "Your first report comes when the others have answered, "
+        f"in {_time_left(context, offer)} at the latest."
+    )
+
+
+def _welcome(context: Context, offer: Offer, *opening: str | Block) -> Note:
+    game, bots = GAMES[offer.game], counted(len(offers.bots_of(offer)), "computer player")
+    return note(
+        f"Welcome! Will you play a game of {game.title}?",
+        *opening,
+        "This is a server for playing Risk by mail. You need no password and no app: only Reply.",
+        Callout(f"Answer YES, and a short game against {bots} begins at once."),
+        *_introduction(context, offer),
+        *_terms(context, offer),
+        Heading("To play with friends"),
+        f"Write them a mail, and put {context.settings.address} in Cc. "
+        "The server then offers to invite them.",
+        SmallPrint(
+            'If you do nothing, you hear no more. A new mail with the subject "help" gets the manual.'
+        ),
+    )
+
+
+def _occasion(offer: Offer) -> str:
+    title = GAMES[offer.game].title
+    if offer.kind == "seat":
+        return f"take over a seat in a game of {title}"
+    return f"a rematch of {title}" if offer.kind == "rematch" else f"a game of {title}"
+
+
+def _when(context: Context, offer: Offer) -> str:
+    if offer.kind == "seat":
+        return f"The game is under way. The seat is yours if you say yes within {_time_left(context, offer)}."
+    return (
+        f"The game starts when all have answered, or in {_time_left(context, offer)} with those who said yes."
+    )
+
+
+def _time_left(context: Context, offer: Offer) -> str:
+    left = (offer.asked_at or context.now) + TIME_TO_ANSWER - context.now
+    return spell_duration(3600 * max(1, round(left / timedelta(hours=1))))
+
+
+def _some_of(guests: list[Invitation]) -> str:
+    return listed(guest.name for guest in guests) if len(guests) < 3 else f"these {len(guests)} people"
+
+
+def _people(offer: Offer, heading: str) -> list[Block]:
+    def line(guest: Invitation) -> str:
+        who = f"{guest.name} ({guest.address})" if guest.address else guest.name
+        return ": ".join(filter(None, (who, _ANSWERS[guest.status])))
+
+    guests = offers.guests_of(offer)
+    own = "You play too." if offers.organiser_of(offer).status == "yes" else "You take no seat."
+    return (
+        [Heading(heading), Bullets([Item(line(each)) for each in guests]), Paragraph(own)] if guests else []
+    )
+
+
+def _introduction(context: Context, offer: Offer) -> list[Block]:
+    """The game in three lines, and the time that it takes."""
+    game = GAMES[offer.game]
+    blocks: list[Block] = [
+        Heading("The game"),
+        Bullets([Item(line) for line in [game.summary]]),
+    ]
+    effort = (
+        "A turn takes a few minutes of your time: you get a mail with the map, "
+        "and answer it with your orders."
+    )
+    if own_clock := _seconds_allowed(context, offer):
+        pace = (
+            f"This game runs against a clock, with {spell_duration(own_clock)} a turn, "
+            "so all play at one sitting."
+        )
+    else:
+        pace = (
+            f"You have {spell_duration(_settings(offer).deadline)} for each, "
+            "and it runs sooner if all have answered."
+        )
+        pace += (
+            ""
+            if offer.terms.get(TURNS.name)
+            else " A whole game can last some months. You may leave at any time."
+        )
+    return [*blocks, Paragraph(f"{effort} {pace}")]
+
+
+def _terms(context: Context, offer: Offer) -> list[Block]:
+    game, chosen = GAMES[offer.game], offer.terms
+    options = [
+        option for option in game.rules.options if chosen.get(option.name, option.default) != option.default
+    ]
+    lines = [
+        f"{game.title}: {game.summary}",
+        *_settings(offer).in_words(_seconds_allowed(context, offer)),
+        *(_option_in_words(option, chosen[option.name]) for option in options),
+        *(name for name in ("private", "unrated") if chosen.get(name)),
+    ]
+    if bots := offers.bots_of(offer):
+        lines.append(f"{counted(len(bots), 'bot')} at the table")
+    if offer.master:
+        organiser = offers.organiser_of(offer)
+        lines.append(
+            f"the master is {organiser.name if offer.master is organiser.account else offer.master.name}"
+        )
+    return [Heading("The terms"), Bullets([Item(line) for line in lines])]
+
+
+def _option_in_words(option: Option, value: OptionValue) -> str:
+    meaning = option.meaning.replace("N ", f"{value} ", 1) if option.syntax.endswith("=N") else option.meaning
+    if meaning != option.meaning and option.name == TURNS.name:
+        return meaning
+    return f"-{option.name}{'' if value is True else '=off' if value is False else f'={value}'} ({meaning})"
+
+
+def _settings(offer: Offer) -> BoardSettings:
+    return msgspec.convert(offer.terms, BoardSettings)
+
+
+def _seconds_allowed(context: Context, offer: Offer) -> int | None:
+    """The length of a turn, where the game fixes it."""
+    with suppress(PlayError):
+        return offers.try_out(context, offer).seconds_allowed
+    return None

@@ -1,0 +1,1 @@
+"""Mail that makes an offer of a game, or answers one."""

@@ -1,0 +1,82 @@
+"""A first mail in plain words: an offer to those in its To and Cc, or a stranger's greeting."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+
+from sqlalchemy import select
+
+from pbmserv.club.context import Context, PlayError
+from pbmserv.club.invitations import asking, newcomers, offers, wording
+from pbmserv.club.post import OutgoingMail
+from pbmserv.commands.prepared import PreparedMail
+from pbmserv.engine.notation.reading import read_orders
+from pbmserv.games import GAMES, MAIN_GAME
+from pbmserv.inbox.invitations.changes import terms_mentioned
+from pbmserv.notices import note
+from pbmserv.prose.words import listed
+from pbmserv.prose.yes_or_no import sounds_automatic
+from pbmserv.store.tables import Invitation, Offer
+
+_ORDERS_NOT_TAKEN = (
+    "Your mail seems to hold orders, which were not taken: no player has this address. If you are in a game, "
+    "use Reply on its latest report."
+)
+_NOT_A_PERSON = re.compile(
+    r"^(?:no[-_.]?reply|do[-_.]?not[-_.]?reply|mailer-daemon|postmaster|listserv|majordomo|owner-.*)@"
+    r"|-(?:request|owner|bounces|list|l)@|@(?:lists?\.|(?:.*\.)?(?:googlegroups\.com|groups\.io"
+    r"|freelists\.org)$)"
+)
+
+
+def offer_game(context: Context, mail: PreparedMail) -> OutgoingMail | None:
+    """Ask the sender whether to invite the others. Nobody else is mailed."""
+    if sounds_automatic(mail.typed_lines):
+        return None
+    try:
+        with context.attempt():
+            return _propose(context, mail)
+    except PlayError as error:
+        # Kept, so that his friends' answers to all are known for what they are.
+        refused = offers.new_offer(context, "table")
+        refused.status, refused.message_id = "cancelled", mail.message_id
+        return OutgoingMail(note("No game was started", str(error), "Nobody else has been mailed."), "error")
+
+
+def welcome(context: Context, mail: PreparedMail, *opening: str) -> OutgoingMail:
+    """Offer a stranger a first game."""
+    if context.settings.signup == "closed" or newcomers.is_banned(context, mail.sender):
+        raise PlayError('This server takes no new players at present. Ask its organiser, or mail "help".')
+    if read_orders(mail.lines, GAMES[MAIN_GAME].notation, {}).script.lines:
+        opening = (*opening, _ORDERS_NOT_TAKEN)
+    query = select(Invitation).join(Offer).where(Offer.kind == "first game", Offer.status == "proposed")
+    earlier = context.session.scalar(query.where(Invitation.address == mail.sender).limit(1))
+    offer = earlier.offer if earlier else offers.first_game(context, mail.sender, mail.sender_name)
+    offer.created_at = newcomers.invited_account(context, mail.sender).created_at
+    return asking.mail_for(context, offers.organiser_of(offer), wording.proposal(context, offer, *opening))
+
+
+def _propose(context: Context, mail: PreparedMail) -> OutgoingMail:
+    offer = offers.new_offer(context, "table")
+    organiser = offers.add_address(context, offer, mail.sender, mail.sender_name)
+    offers.make_organiser(organiser)
+    offers.require_may_invite(context, organiser)
+    offers.keep_mail(offer, mail.message_id, mail.subject, mail.typed_lines)
+    lists = [each.address for each in mail.others if _NOT_A_PERSON.search(each.address)]
+    for other in mail.others:
+        if other.address not in lists:
+            offers.add_address(context, offer, other.address, other.name)
+    if not offers.guests_of(offer):
+        raise PlayError(
+            "To start a game, put each friend's own address in To or Cc. A list cannot be invited."
+        )
+    _take_terms_mentioned(context, offer, [mail.subject, *mail.typed_lines])
+    left_out = f"{listed(lists[:3])} is left out, since only people can be invited, and no list."
+    return asking.mail_for(context, organiser, wording.proposal(context, offer, *[left_out] * bool(lists)))
+
+
+def _take_terms_mentioned(context: Context, offer: Offer, lines: Sequence[str]) -> None:
+    """They were written for his friends, so what the server cannot take is no error."""
+    with suppress(PlayError), context.attempt():
+        mentioned = terms_mentioned(lines)
+        offers.change_terms(context, offer, mentioned.game or offer.game, mentioned.terms)
