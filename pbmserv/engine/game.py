@@ -6,12 +6,13 @@ from datetime import datetime
 from typing import Any, Generic
 
 from pbmserv.engine.dice import Dice
-from pbmserv.engine.forms import Forms
+from pbmserv.engine.forms import Draft
 from pbmserv.engine.narration.protocol import Narrator
 from pbmserv.engine.notation.protocol import Notation
 from pbmserv.engine.order_sheet import SheetKeeper
 from pbmserv.engine.rules import Rules, StateT, ViewT
 from pbmserv.engine.script import OrderT
+from pbmserv.engine.view import Names
 
 MOST_SCRIPTS_A_TURN = 60
 
@@ -29,8 +30,8 @@ class Game(Generic[StateT, OrderT, ViewT]):
     narrator: Narrator[ViewT]
     # A JSON position to its result. Raises RulesError for what is no valid position.
     adjudicate: Callable[[dict[str, Any]], dict[str, Any]]
-    # The orders that the web page can compose on a view.
-    forms: Callable[[ViewT], Forms]
+    # Tries a seat's unsent orders on his view, for the web page. The arguments are those of Draft.
+    forms: Callable[[ViewT, Sequence[OrderT], Names, bool], Draft]
     # For a game that has simultaneous turns.
     keeper: SheetKeeper[StateT] | None = None
     # How many turns after the open one may be ordered. They must all be simultaneous.

@@ -11,7 +11,7 @@ from starlette.routing import Route
 from pbmserv.errors import TryAgainError
 from pbmserv.service.pictures import Pictures
 from pbmserv.service.server import Server
-from pbmserv.web import account, health, seat, signin
+from pbmserv.web import account, drafts, health, seat, signin
 from pbmserv.web.board import board_page
 from pbmserv.web.front import front_page
 from pbmserv.web.pages import render
@@ -39,6 +39,7 @@ def make_app(server: Server) -> Starlette:
         Route("/boards/{board}/turns/{turn}", site.frame),
         Route("/rules/{page}", site.rules),
         *seat.routes(server),
+        *drafts.routes(server),
         *signin.routes(server),
         *account.routes(server),
         *health.routes(server),

@@ -2,16 +2,14 @@
 
 from typing import Any
 
-import msgspec
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
 from pbmserv.club.boards.match import Match
 from pbmserv.drawing import svg
-from pbmserv.drawing.atlas import load_atlas
-from pbmserv.engine.maps import load_map
 from pbmserv.reports.board_mail import terms_of
 from pbmserv.store.tables import Seat
+from pbmserv.web.drafts import composer_of
 from pbmserv.web.pages import render
 from pbmserv.web.replay import Replay
 from pbmserv.web.seat import seat_data
@@ -33,7 +31,7 @@ class BoardPage:
             "board.html",
             **self._values(last if step is None else step),
             frames={},
-            composer=self._composer(),
+            composer=composer_of(match, seat),
             own=seat_data(visit, match, seat) if seat else None,
         )
 
@@ -55,34 +53,6 @@ class BoardPage:
             "number": step,
             "last": self._replay.last,
         }
-
-    def _composer(self) -> dict[str, object] | None:
-        """All that static/composer.js needs, for the seats whose turn it is."""
-        match, view, facts = self._match, self._present, self._facts
-        seats = [each for each in facts.names if each in view.progress.acting and each not in facts.bots]
-        if facts.status == "over" or not seats:
-            return None
-        atlas, game_map, arrows = load_atlas(view.map), load_map(view.map), svg.border_arrows(view.map)
-        forms = match.game.forms(view)
-        return {
-            **msgspec.to_builtins(forms),
-            "words": [(str(order), meaning) for order, meaning in forms.words],
-            "seats": {colour: facts.names[colour] for colour in seats},
-            "subjects": {colour: self._subject(colour) for colour in seats},
-            "address": match.context.settings.address,
-            "simultaneous": view.progress.simultaneous,
-            "due": view.due,
-            "board": {code: (held.owner, held.armies) for code, held in view.board.items()},
-            "lands": {
-                code: {"name": land.name, "at": atlas.territories[code].anchor, "routes": arrows[code]}
-                for code, land in game_map.territories.items()
-            },
-        }
-
-    def _subject(self, colour: str) -> str:
-        facts = self._facts
-        user = "USER" if self._match.hides_names else facts.names[colour]
-        return f"{facts.game} move {facts.number} {user} PASSWORD #{self._match.board.turn}"
 
 
 def board_page(visit: Visit) -> Response:

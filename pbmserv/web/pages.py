@@ -12,9 +12,18 @@ from pbmserv.drawing.palette import SEAT_COLOURS, colours_of
 from pbmserv.prose import words
 
 _HERE = Path(__file__).parent
-_STYLES = ("page.css", "seat.css", "map.css")
+_STYLES = ("page.css", "seat.css", "map.css", "composer.css")
 # Joined into one module, so each may use what those before it declare.
-_SCRIPTS = ("viewport.js", "turns.js", "seat.js", "draft.js", "composer.js", "start.js")
+_SCRIPTS = (
+    "viewport.js",
+    "turns.js",
+    "seat.js",
+    "draft.js",
+    "editor.js",
+    "sending.js",
+    "composer.js",
+    "start.js",
+)
 
 
 def _joined(names: tuple[str, ...]) -> str:

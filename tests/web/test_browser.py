@@ -1,29 +1,59 @@
-"""The board page in Chromium. Orders that it composes are mailed to the server."""
+"""The board page in Chromium, mostly at a phone's size: whole turns by touch and by keyboard."""
 
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
-from pbmserv.club.boards.match import find_match
 from pbmserv.engine.holdings import front_line
 from pbmserv.engine.maps import load_map
-from pbmserv.web.board import BoardPage
-from tests.harness import ADDRESS, password_of
+from tests.harness import ADDRESS
 from tests.web.games import play, view_of
 
-PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
+WIDTH, HEIGHT = 390, 700
+PHONE = {
+    "viewport": {"width": WIDTH, "height": HEIGHT},
+    "has_touch": True,
+    "is_mobile": True,
+    "reduced_motion": "reduce",
+}
 
 expect.set_options(timeout=60_000)
 
 
+def settled(page):
+    page.wait_for_selector("#composer[aria-busy=false]", state="attached")
+    return page
+
+
+def tap(page, *names):
+    """Taps the composer's buttons by their names, and territories by their codes, as in `@egy`."""
+    for name in names:
+        if name.startswith("@"):
+            page.tap(f".post[data-code={name[1:]}] > rect")
+        else:
+            page.locator("#composer").get_by_role("button", name=name, exact=True).tap()
+        settled(page)
+
+
 def sit(page, user):
-    page.get_by_role("radio", name=user).check()
+    page.get_by_role("radio", name=user).tap()
+    return settled(page)
 
 
-def pick(page, *codes):
-    for code in codes:
-        page.click(f".post[data-code={code}]")
+def slide_to_the_end(page):
+    slider = page.locator(".knob input").first
+    box = slider.bounding_box()
+    slider.tap(position={"x": box["width"] - 2, "y": box["height"] / 2})
+    settled(page)
+
+
+def titles(page):
+    return page.locator("#orders b").all_text_contents()
+
+
+def own_lands(view):
+    return [code for code, held in view.board.items() if held.owner == view.seat]
 
 
 def frontier(view):
@@ -33,132 +63,220 @@ def frontier(view):
     return source, next(code for code in game_map.borders[source] if view.board[code].owner != view.seat)
 
 
+def whose_turn(site):
+    user = next(user for user in ("ann", "bob") if site.bot_orders(user))
+    return user, view_of(site, user)
+
+
 def send_mailto(site, page, user):
-    link = urlsplit(page.get_attribute("#mail", "href"))
+    tap(page, "Send by mail")
+    link = urlsplit(page.get_by_role("link", name="Open as a mail").get_attribute("href"))
     fields = {name: value for name, [value] in parse_qs(link.query).items()}
     assert link.path == ADDRESS
-    return site.mail(user, fields["subject"].replace("PASSWORD", password_of(user)), fields["body"])
+    return site.reply(site.mail(user, fields["subject"], fields["body"]), "YES")
 
 
 def assert_accepted(receipt):
     assert receipt.kind == "receipt" and "Refused" not in receipt.text, receipt
 
 
-def test_placements_are_clicked_counted_removed_copied_and_accepted(site, url, visit):
+def test_simultaneous_turns_by_touch_mixed_with_mail(site, visit_as):
     site.start("ann bob")
     view = view_of(site, "ann")
-    first, second, third, *_ = (code for code, held in view.board.items() if held.owner == view.seat)
-    page = visit(url + "boards/1", permissions=["clipboard-read", "clipboard-write"])
-    sit(page, "ann")
-    pick(page, first, first, second, third, frontier(view)[1])
-    rows = page.locator("#orders li")
-    rows.nth(1).locator("[data-remove]").click()
-    rows.nth(1).locator("input").fill("7")
-    rows.nth(1).get_by_label("More").click()
-    expect(page.locator("#hint")).to_contain_text(f"{view.due[view.seat] - 10} left")
-    page.get_by_label("PASS").check()
-    page.click("#copy")
-    expect(page.locator("#copy")).to_have_text("Copied")
+    first, second, *_ = own_lands(view)
+    page = settled(visit_as("ann", "boards/1", **PHONE))
+    for selector in ("#orders", "#hint", "#viewport", "#send"):
+        box = page.locator(selector).bounding_box()
+        assert box["y"] >= -1 and box["y"] + box["height"] <= HEIGHT + 1, selector
+    label = page.locator(f".post[data-code={first}]").bounding_box()
+    assert label["height"] >= 43 and label["width"] >= 28
+    assert page.evaluate("document.documentElement.scrollWidth") == WIDTH
 
-    copied = page.evaluate("navigator.clipboard.readText()")
-    assert copied.splitlines() == [f"{first} 2", f"{third} 8", "PASS"]
-    assert_accepted(site.order("ann", copied))
-    assert site.export()["orders"]["ann"][:2] == [f"{first} 2", f"{third} 8"]
+    tap(page, f"@{frontier(view)[1]}")
+    expect(page.locator("#hint")).to_contain_text("bright places")
+    tap(page, f"@{first}", f"@{first}", f"@{first}", "Undo", f"@{second}")
+    expect(page.locator("#hint")).to_contain_text(f"{view.due[view.seat] - 3} left")
+    slide_to_the_end(page)
+    expect(page.locator("#verdict")).to_contain_text("Not sent yet")
+    tap(page, "Send", "Go on")
+    expect(page.locator("#verdict")).to_contain_text("Sent, and you are ready")
+    assert site.export()["orders"]["ann"] == [f"{first} 2", f"{second} {view.due[view.seat] - 2}"]
 
+    # A mail comes while he is changing what he sent. Neither is lost, and he is told.
+    tap(page, titles(page)[0], "Armies: fewer")
+    changed = titles(page)
+    expect(page.locator("#verdict")).to_contain_text("Not sent yet")
+    site.order("ann", f"{second} 4")
+    page.reload()
+    expect(page.locator("#hint")).to_contain_text("Undo brings it back")
+    assert len(titles(page)) == 1
+    tap(page, "Undo")
+    assert titles(page) == changed
+    play(site, 1, users=["bob"])
+    with page.expect_navigation():
+        tap(page, "Pass", "Send")
+        page.tap("#go-on")
 
-def test_a_march_is_composed_by_keyboard_alone_and_accepted(site, url, visit):
-    site.start("ann bob")
-    play(site, 2)
-    page = visit(url + "boards/1")
-
-    def tab_to(selector, key="Tab"):
-        for _ in range(40):
-            page.keyboard.press(key)
-            if page.evaluate("selector => document.activeElement.matches(selector)", selector):
-                return page.evaluate("document.activeElement.dataset.code")
-        pytest.fail(f"{key} never reaches {selector}")
-
-    tab_to("[name=seat]")
-    page.keyboard.press("Space")
-    source = tab_to(".post", "Shift+Tab")
-    page.keyboard.press("Enter")
-    target = page.evaluate("document.activeElement.dataset.code")
-    page.keyboard.press("Enter")
-    tab_to("#orders input")
-    page.keyboard.type("all")
-    tab_to("#mail")
-
-    assert_accepted(send_mailto(site, page, "ann"))
-    assert site.export()["orders"]["ann"] == [f"{source} all -> {target}"]
-    site.order("bob", "PASS")
-    assert send_mailto(site, page, "ann").kind == "error"
-
-
-@pytest.mark.parametrize(
-    ("game", "terms", "opening_mails", "regrouping"),
-    [("risk", "", 2, "Fortify"), ("risk", "-enhanced -navies", 2, "Transport"), ("junior", "", 0, "Move")],
-)
-def test_a_whole_turn_is_clicked_and_runs(site, url, visit, game, terms, opening_mails, regrouping):
-    site.start("ann bob", terms, game)
-    play(site, opening_mails)
-    user = next(user for user in ("ann", "bob") if site.bot_orders(user))
-    view = view_of(site, user)
+    view = view_of(site, "ann")
     source, target = frontier(view)
-    page = visit(url + "boards/1")
-    sit(page, user)
-    page.get_by_label("END").check()
-    pick(page, *[source] * view.due[view.seat], source, target)
-    page.get_by_role("radio", name=regrouping).check()
-    pick(page, target, source)
-    assert len(page.input_value("#text").splitlines()) == 4
+    tap(settled(page), f"@{source}", f"@{target}")
+    expect(page.locator("#order-note")).to_have_text("1 stays behind.")
+    tap(page, "Armies: more")
+    expect(page.locator("#verdict")).to_contain_text("empty")
+    tap(page, "Send", "Go on")
+    assert site.export()["orders"]["ann"] == [f"{source} {view.board[source].armies} -> {target}"]
+    page.tap("#orders button")
+    tap(page, "Remove this order", "Send", "Go on")
+    assert not site.export()["orders"].get("ann")
 
-    assert_accepted(send_mailto(site, page, user))
+
+def test_a_classic_turn_by_touch_shows_each_roll_and_goes_on(site, visit_as):
+    site.start("ann bob", "-navies -regional", "risk")
+    for user in ("ann", "bob"):
+        site.order(user, "PASS")
+    user, view = whose_turn(site)
+    world = load_map(view.map)
+    port, sea, target = next(
+        (port, code, target)
+        for code, sea in world.seas.items()
+        for port in sea.coasts
+        for target in world.borders[port]
+        if view.board[port].owner == view.seat != view.board[target].owner
+    )
+    page = settled(visit_as(user, "boards/1", **PHONE))
+    tap(page, "Build navy", f"@{port}")
+    if not titles(page):
+        tap(page, world.seas[sea].name)
+    tap(page, "Place")
+    expect(page.locator("#hint")).to_contain_text(f"{view.due[view.seat] - 3} left")
+    tap(page, f"@{port}")
+    slide_to_the_end(page)
+    while "left to place" in page.inner_text("#hint"):
+        page.locator(".post.open > rect").first.tap()
+        settled(page)
+    tap(page, f"@{port}", f"@{target}", "More", "Rolls: more")
+    expect(page.locator("#order-note")).to_contain_text("to win; 1 roll")
+    tap(page, "Send and roll")
+    expect(page.locator("#answer-body pre").first).to_contain_text(" against ")
+    tap(page, "Go on")
+    assert not titles(page) and view_of(site, user).progress.turn == view.progress.turn
+
+    tap(page, "Sail")
+    page.locator(".fleet.open").tap()
+    settled(page)
+    page.locator(f".sea[data-code={sea}]").dispatch_event("click")
+    tap(settled(page), "End turn", "Send")
+    expect(page.locator("#answer-title")).to_contain_text("The turn has now run")
     after = view_of(site, user)
+    assert [(navy.sea, navy.port) for navy in after.navies] == [(sea, None)]
     assert (after.progress.turn, after.battles) == (view.progress.turn + 1, (target,))
 
 
-def test_a_phone_zooms_taps_and_steps_back(site, url, visit):
+def test_a_junior_turn_by_touch_is_kept_through_a_reload_and_mailed(site, url, visit):
+    site.start("ann bob", "", "junior")
+    user, view = whose_turn(site)
+    source, target = frontier(view)
+    friend = next(code for code in own_lands(view) if code != source)
+    page = sit(visit(url + "boards/1", **PHONE), user)
+    tap(page, f"@{source}", "Move", f"@{friend}", f"@{source}", "Attack", f"@{source}")
+    page.reload()
+    tap(settled(page), f"@{target}", "End turn")
+    drafted = titles(page)
+    page.get_by_role("link", name="Rules").tap()
+    page.wait_for_url("**/rules/junior")
+    page.go_back()
+    expect(page.locator("#orders b")).to_have_text(drafted)
+
+    assert len(drafted) == 4
+    assert_accepted(send_mailto(site, page, user))
+    expect(page.locator("#mailing")).to_contain_text("mail them only once")
+    after = view_of(site, user)
+    assert (after.progress.turn, after.battles) == (view.progress.turn + 1, (target,))
+    page.get_by_role("button", name="Back", exact=True).tap()
+    page.tap("#undo")
+    expect(page.locator("#answer-title")).to_have_text("This page is out of date")
+
+
+@pytest.mark.parametrize(("game", "opening_mails"), [("simrisk", 2), ("risk", 2), ("junior", 0)])
+def test_a_whole_turn_by_keyboard(site, visit_as, game, opening_mails):
+    site.start("ann bob", "", game)
+    play(site, opening_mails)
+    user, view = whose_turn(site)
+    source, _ = frontier(view)
+    page = settled(visit_as(user, "boards/1", viewport=PHONE["viewport"], reduced_motion="reduce"))
+
+    def press(*keys):
+        for key in keys:
+            page.keyboard.press(key)
+            settled(page)
+
+    def tab_to(selector, key="Tab"):
+        for _ in range(80):
+            if page.evaluate("selector => document.activeElement.matches(selector)", selector):
+                return
+            page.keyboard.press(key)
+        pytest.fail(f"{key} never reaches {selector}")
+
+    tab_to(f".post[data-code={source}]")
+    for _ in range(view.due.get(view.seat, 0)):
+        page.keyboard.press("Enter")
+    press("Enter")
+    target = page.evaluate("document.activeElement.dataset.code")
+    press("Enter")
+    assert len(titles(page)) == 1 + bool(view.due)
+    if game == "simrisk":
+        tab_to(".knob input")
+        press("Home")
+    else:
+        tab_to("#words button")
+        press("Space")
+    tab_to("#send")
+    press("Enter")
+    expect(page.locator("#go-on")).to_be_focused()
+
+    if game == "simrisk":
+        assert site.export()["orders"][user] == [f"{source} 1 -> {target}"]
+    else:
+        after = view_of(site, user)
+        assert (after.progress.turn, after.battles) == (view.progress.turn + 1, (target,))
+
+
+def test_signed_out_a_draft_is_typed_copied_and_too_long_for_a_link(site, url, visit):
+    site.start("ann bob")
+    first, second, *_ = own_lands(view_of(site, "ann"))
+    page = sit(visit(url + "boards/1", permissions=["clipboard-read", "clipboard-write"], **PHONE), "ann")
+    tap(page, f"@{first}", "Type…")
+    page.fill("#typed", f"{second} 2\nTurn 2:\nPASS")
+    tap(page, "Add")
+    expect(page.locator("#typing-problem")).to_contain_text("Only orders for this turn")
+    page.fill("#typed", f"put 2 armies on {second}")
+    tap(page, "Add", "Send by mail", "Copy")
+    expect(page.locator("#copy")).to_have_text("Copied")
+    expect(page.locator("#mailing")).to_contain_text("A second mail replaces the first")
+    assert page.evaluate("navigator.clipboard.readText()") == f"{first} 1\n{second} 2"
+    assert page.is_visible("#mail")
+
+    tap(page, "Back", "Type…")
+    page.fill("#typed", f"{first} 0\n" * 160)
+    tap(page, "Add", "Send by mail")
+    expect(page.locator("#copy")).to_be_visible()
+    assert not page.is_visible("#mail")
+
+
+def test_a_tap_that_is_not_answered_loses_nothing_and_earlier_turns_show_no_draft(site, url, visit):
     site.start("ann bob")
     play(site, 2)
     source, target = frontier(view_of(site, "ann"))
-    page = visit(url + "boards/1", **PHONE)
-    sit(page, "ann")
-    for selector in ("#zoom-in", "#zoom-in", f".post[data-code={source}]", f".post[data-code={target}]"):
-        page.tap(selector)
-    assert page.locator("#map").bounding_box()["width"] > 900
-    assert page.evaluate("document.documentElement.scrollWidth") == 390
+    page = sit(visit(url + "boards/1", **PHONE), "ann")
+    tap(page, f"@{source}")
+    page.route("**/draft", lambda route: route.fulfill(body="The proxy is down."), times=1)
+    tap(page, f"@{target}")
+    expect(page.locator("#hint")).to_contain_text("did not answer")
+    tap(page, f"@{target}")
 
     page.tap("#back")
-    expect(page.locator("#caption")).to_have_text("Turn 1")
-    expect(page.locator("#drafted .arrow")).to_have_count(0)
+    expect(page.locator("#hint")).to_contain_text("earlier turn")
+    expect(page.locator("#map .arrow")).to_have_count(0)
     page.tap("#last")
-    expect(page.locator("#drafted .arrow")).to_have_count(1)
-    assert_accepted(site.order("ann", page.input_value("#text")))
-
-
-def test_links_step_through_the_turns_without_javascript(site, url, visit):
-    site.start("ann bob")
-    play(site, 2)
-    page = visit(url + "boards/1", java_script_enabled=False)
-    assert not page.is_visible("#composer") and page.is_visible(".post[data-code=mid]")
-    page.click("#back")
-    expect(page.locator("#caption")).to_have_text("Turn 1")
-
-
-def test_a_replay_opens_from_a_file(site, visit, tmp_path):
-    site.start("ann bob", "-turns=3")
-    play(site, 6)
-    path = tmp_path / "alone" / "replay.html"
-    path.parent.mkdir()
-    with site.server.reading() as context:
-        path.write_text(BoardPage(find_match(context, 1, lock=False)).standalone(), encoding="utf-8")
-
-    page = visit(path.as_uri())
-    caption = page.locator("#caption")
-    page.keyboard.press("ArrowRight")
-    expect(caption).to_have_text("Turn 2")
-    page.locator("#slider").fill("3")
-    expect(page.locator("#story")).to_contain_text("in turn 2")
-    assert page.locator("#map .arrow").count() > 0
-    page.click("#play")
-    expect(caption).to_have_text("The end")
+    expect(page.locator("#map .arrow")).not_to_have_count(0)
+    assert_accepted(send_mailto(site, page, "ann"))

@@ -2,7 +2,7 @@
 
 from pbmserv.engine.game import Game
 from pbmserv.games.junior.bot import choose_orders
-from pbmserv.games.junior.forms import forms
+from pbmserv.games.junior.forms import JuniorDraft
 from pbmserv.games.junior.narrator import JuniorNarrator
 from pbmserv.games.junior.notation import NOTATION
 from pbmserv.games.junior.position import adjudicate
@@ -19,6 +19,6 @@ GAME = Game[State, JuniorOrder, JuniorView](
     bot=choose_orders,
     narrator=JuniorNarrator(),
     adjudicate=adjudicate,
-    forms=forms,
+    forms=JuniorDraft,
     clock_began=lambda state: state.first_order_at,
 )

@@ -1,193 +1,261 @@
-// Turns clicks and keys on the map into a draft, and shows the draft on the map, as a list and as a mail.
+// Turns taps and keys into steps of a draft, and shows the draft: above the map, on it, and in the dock below.
 
-const all = (selector) => [...document.querySelectorAll(selector)];
+// A tap that misses goes to an open place whose label is this near.
+const REACH_PIXELS = 30;
 
-function svg(name, attributes, ...children) {
-  const element = document.createElementNS(byId("map").namespaceURI, name);
-  for (const [key, value] of Object.entries(attributes)) element.setAttribute(key, value);
-  element.append(...children);
-  return element;
+function element(name, properties, ...children) {
+  const made = Object.assign(document.createElement(name), properties);
+  made.append(...children);
+  return made;
+}
+
+/** A button that keeps the focus, by its `name`, when its row is built again. */
+const button = (name, onclick, ...children) => element("button", { name, onclick }, ...children);
+const sentence = (text) => text && text[0].toUpperCase() + text.slice(1).replace(/[^.?]$/, "$&.");
+
+function toggle(control, is) {
+  control.setAttribute("aria-pressed", is);
+  return control;
 }
 
 class Composer {
-  #position = JSON.parse(byId("position").textContent);
-  #drafts = new Map();
+  #page = JSON.parse(byId("position").textContent);
   #draft = null;
-  #form = null;
-  #source = null;
+  #shown = null;
+  #drawn = null;
+  #usesKeys = false;
   #turns;
+  #viewport;
+  #sending;
+  #editor = new Editor((step) => this.#draft.act(step));
 
-  constructor(turns) {
+  constructor(turns, viewport) {
     this.#turns = turns;
-    turns.onshow = () => this.#show();
-    for (const input of all("[name=seat]")) input.onchange = () => this.#sit(input.value);
-    for (const input of all("[name=form]")) input.onchange = () => this.#use(Number(input.value));
-    for (const input of all("[name=word], #cards, #typed")) input.oninput = () => this.#showText();
-    byId("copy").onclick = () => this.#copy();
-    byId("clear").onclick = () => this.#clear();
-    const map = byId("map");
-    map.addEventListener("click", (event) => this.#pick(event.target.closest("[data-code]")?.dataset.code));
-    map.addEventListener("keydown", (event) => {
-      if (!["Enter", " ", "Escape"].includes(event.key)) return;
+    this.#viewport = viewport;
+    this.#sending = new Sending(this.#page);
+    turns.onshow = () => {
+      this.#drawn = this.#shown = null;
+      this.#show();
+    };
+    this.#listen();
+    const colours = Object.keys(this.#page.seats);
+    const known = this.#page.own ? colours[0] : kept.get("seat");
+    if (colours.includes(known)) this.#sit(known);
+  }
+
+  #listen() {
+    const act = (step) => this.#draft.act(step);
+    for (const input of all("[name=seat]")) {
+      input.onchange = () => {
+        this.#turns.step(Infinity);
+        this.#sit(input.value);
+      };
+    }
+    for (const closer of all("#composer [data-close]")) closer.onclick = () => closer.closest("dialog").close();
+    byId("answer").addEventListener("close", () => this.#fillScreen());
+    byId("undo").onclick = () => this.#draft.undo();
+    byId("send").onclick = () => this.#sending.send(this.#draft);
+    byId("unfold").onclick = () => this.#unfold(byId("unfold").getAttribute("aria-expanded") !== "true");
+    byId("add-typed").onclick = () => this.#addTyped();
+    byId("clear").onclick = () => {
+      this.#unfold(false);
+      act((draft) => void (draft.lines = []));
+    };
+    byId("map").addEventListener("click", (event) => this.#tap(this.#placeAt(event)));
+    document.addEventListener("pointerdown", () => (this.#usesKeys = false));
+    document.addEventListener("keydown", (event) => {
+      this.#usesKeys = true;
+      if (!this.#isActive || event.target.closest("dialog")) return;
+      if (event.key === "Escape") act((draft) => void Object.assign(draft, { picks: [], selected: null }));
+      if (!["Enter", " "].includes(event.key) || !event.target.matches(".post")) return;
       event.preventDefault();
-      this.#pick(event.key === "Escape" ? null : event.target.dataset.code);
-      this.#keepFocus(event.target);
+      this.#tap(event.target.dataset.code);
     });
+    // He may have been in his mail program meanwhile.
+    document.addEventListener("visibilitychange", () => document.hidden || this.#draft?.act());
+    const observer = new ResizeObserver(() => requestAnimationFrame(() => this.#fit()));
+    for (const id of ["brief", "dock"]) observer.observe(byId(id));
+  }
+
+  /** The map gets what is left of the screen. */
+  #fit() {
+    const taken = byId("brief").offsetHeight + byId("dock").offsetHeight;
+    document.documentElement.style.setProperty("--beside-map", `${taken}px`);
   }
 
   get #isActive() {
-    return Boolean(this.#draft) && this.#turns.shown === this.#turns.last;
+    return Boolean(this.#draft?.checked) && this.#turns.shown === this.#turns.last;
   }
 
-  #sit(seat) {
-    if (!this.#drafts.has(seat)) this.#drafts.set(seat, new Draft(this.#position, seat));
-    this.#draft = this.#drafts.get(seat);
-    byId("sheet").hidden = false;
-    this.#turns.step(Infinity);
-    this.#use(0);
+  async #sit(colour) {
+    if (this.#draft) this.#draft.onchange = () => {};
+    const draft = (this.#draft = new Draft(this.#page, colour));
+    all(`[name=seat][value=${colour}]`)[0].checked = true;
+    if (!this.#page.own) kept.set("seat", colour);
+    draft.onchange = () => this.#show();
+    await draft.act();
+    if (!this.#isActive || !draft.checked.prompt) return;
+    this.#fit();
+    this.#viewport.makeLegible();
+    this.#viewport.centreOnCrowd(all(".post.open"));
+    if (draft.checked.waiting && !location.hash) this.#fillScreen();
   }
 
-  #use(index) {
-    this.#form = this.#position.forms[index];
-    all("[name=form]")[index].checked = true;
-    this.#source = null;
-    this.#show();
+  #fillScreen() {
+    if (isNarrow()) byId("brief").scrollIntoView();
   }
 
-  #choices() {
-    if (!this.#isActive) return [];
-    return this.#source ? this.#draft.targets(this.#form, this.#source) : this.#draft.sources(this.#form);
+  #tap(code) {
+    if (!code || !this.#isActive) return;
+    all(`.post[data-code="${code}"]`)[0]?.classList.add("tapped");
+    this.#unfold(false);
+    this.#draft.act(() => ({ tap: code }));
   }
 
-  #pick(code) {
-    if (!this.#isActive) return;
-    const [draft, form, source] = [this.#draft, this.#form, this.#source];
-    const isChoice = this.#choices().includes(code);
-    this.#source = null;
-    if (isChoice && (source || form.reach === "here")) draft.add(form, source ?? code, source ? code : null);
-    else if (code !== source && draft.sources(form).includes(code)) this.#source = code;
-
-    const next = this.#position.forms.indexOf(form) + 1;
-    const isPlaced = isChoice && form.spends && draft.leftToPlace === 0 && !byId("cards").value;
-    if (isPlaced && next < this.#position.forms.length) this.#use(next);
-    else this.#show();
+  #placeAt({ target, clientX, clientY }) {
+    const hit = target.closest("[data-code]");
+    if (hit?.matches(".post, .open, .chosen")) return hit.dataset.code;
+    const away = (post) => Math.hypot(centreOf(post).x - clientX, centreOf(post).y - clientY);
+    const [near] = all(".post.open").filter((post) => away(post) < REACH_PIXELS).sort((a, b) => away(a) - away(b));
+    return (near ?? hit)?.dataset.code;
   }
 
-  /** Focus goes to the first place that an order may lead to, and never falls off the map. */
-  #keepFocus(post) {
-    if (this.#source || !post.hasAttribute("tabindex")) all(".post.open")[0]?.focus();
+  #unfold(is) {
+    byId("unfold").setAttribute("aria-expanded", is);
   }
 
-  #clear() {
-    this.#draft.orders = [];
-    byId("cards").value = byId("typed").value = "";
-    for (const box of all("[name=word]")) box.checked = false;
-    this.#use(0);
-    all("[name=seat]:checked")[0].focus();
+  async #addTyped() {
+    const typed = byId("typed").value.trim();
+    if (typed) await this.#draft.act(() => ({ typed }));
+    byId("typing-problem").textContent = typed && this.#draft.notice;
+    if (byId("typing-problem").textContent) return;
+    byId("typed").value = "";
+    byId("typing").close();
   }
 
   #show() {
-    if (!this.#draft) return;
-    byId("orders").replaceChildren(...this.#draft.orders.map((order) => this.#row(order)));
-    this.#showCounts();
+    const draft = this.#draft;
+    if (!draft) return;
+    byId("composer").setAttribute("aria-busy", draft.pending > 0);
+    if (draft.isStale) return this.#sending.tellStale();
+    if (!draft.pending) for (const post of all(".tapped")) post.classList.remove("tapped");
+    const isEarlier = this.#turns.shown !== this.#turns.last;
+    byId("brief").hidden = !draft.checked && !draft.notice;
+    byId("dock").hidden = !this.#isActive;
+    document.body.classList.toggle("composing", this.#isActive);
+    this.#showHint(isEarlier);
+    if (!this.#isActive) return byId("map").classList.remove("picking", "drafted");
+    if (this.#shown !== draft.checked) this.#showChecked(this.#shown, (this.#shown = draft.checked));
+    this.#sending.show(draft);
   }
 
-  #showCounts() {
-    this.#showMap();
-    this.#showText();
-    byId("hint").textContent = this.#hint();
+  #showHint(isEarlier) {
+    const { notice, checked } = this.#draft;
+    const earlier = "This is an earlier turn. Go to the latest to give orders.";
+    byId("hint").textContent = isEarlier ? earlier : notice || checked?.prompt || this.#lastHint();
+    byId("hint").classList.toggle("trouble", Boolean(notice) && !isEarlier);
   }
 
-  #showMap() {
-    const choices = this.#choices();
-    byId("map").classList.toggle("composing", this.#isActive);
-    for (const element of all("#map [data-code]")) {
-      const isOpen = choices.includes(element.dataset.code);
-      const isChosen = this.#isActive && element.dataset.code === this.#source;
-      element.classList.toggle("open", isOpen);
-      element.classList.toggle("chosen", isChosen);
-      if (!element.classList.contains("post")) continue;
-      element.role = isOpen || isChosen ? "button" : null;
-      if (element.role) element.setAttribute("tabindex", 0);
-      else element.removeAttribute("tabindex");
+  /** For when no kind of order is in use. */
+  #lastHint() {
+    const { checked } = this.#draft;
+    if (!checked) return "";
+    if (!checked.words.length) return "It is not your turn, but you can give the orders below.";
+    if (this.#draft.isSent) return "Your orders are in. Tap one above to change it.";
+    return this.#page.simultaneous ? "That is all. Now send your orders." : "That is all. Now end your turn, and send.";
+  }
+
+  #showChecked(before, checked) {
+    const focused = document.activeElement;
+    const wasOnMap = byId("map").contains(focused);
+    this.#showMap(checked);
+    this.#showOrders(checked);
+    this.#showForms(checked);
+    this.#showChoices(checked);
+    this.#editor.show(checked);
+    byId("undo").disabled = !this.#draft.canUndo;
+    if (this.#usesKeys && (wasOnMap || byId("composer").contains(focused) || !focused.isConnected)) {
+      this.#keepFocus(focused, wasOnMap);
     }
-    byId("drafted").replaceChildren(...(this.#isActive ? this.#draft.orders.map((order) => this.#mark(order)) : []));
+    const asksAnew = before && (before.form !== checked.form || before.picked.length < checked.picked.length);
+    if (asksAnew) this.#viewport.reveal(all("#map :is(.post, .fleet).open"), all(".post.chosen"));
   }
 
-  #mark({ form, source, target, count }) {
-    const { at: [x, y], routes } = this.#position.lands[source];
-    if (!target) return svg("text", { class: "placed", x: x + 30, y: y + (form.spends ? -18 : 12) }, `+${count}`);
-    const [toX, toY] = this.#position.lands[target].at;
-    const along = (share) => [x + (toX - x) * share, y + (toY - y) * share];
-    const [d, middle] = routes[target] ?? [`M${along(0.12)} ${along(0.88)}`, along(0.5)];
-    const label = svg("g", { transform: `translate(${middle})` }, svg("circle", { r: 14 }), svg("text", {}, count));
-    const shafts = [svg("path", { d }), svg("path", { d })];
-    return svg("g", { class: `arrow ${this.#draft.seat}` }, ...shafts, form.pattern.includes("{count}") ? label : "");
-  }
-
-  #row(order) {
-    const row = byId("order-row").content.firstElementChild.cloneNode(true);
-    const places = [order.source, order.target].filter(Boolean).map((code) => this.#position.lands[code].name);
-    const title = `${order.form.label}: ${places.join(" → ")}`;
-    const [less, input, more, remove] = row.querySelectorAll("button, input");
-    const recount = (change) => () => {
-      change();
-      input.value = order.count;
-      this.#showCounts();
-    };
-    row.querySelector("span").textContent = title;
-    input.value = order.count;
-    input.onchange = recount(() => this.#draft.setCount(order, input.value));
-    less.onclick = recount(() => this.#draft.step(order, -1));
-    more.onclick = recount(() => this.#draft.step(order, 1));
-    remove.onclick = () => {
-      const neighbour = row.nextElementSibling ?? row.previousElementSibling;
-      (neighbour?.lastElementChild ?? all("[name=seat]:checked")[0]).focus();
-      this.#draft.remove(order);
-      row.remove();
-      this.#showCounts();
-    };
-    for (const [control, name] of [[less, "Fewer"], [input, "Count"], [more, "More"], [remove, "Remove"]]) {
-      control.ariaLabel = `${name}, ${title}`;
-      control.hidden = control !== remove && !order.form.pattern.includes("{count}");
+  #showMap({ choices, picked, lines }) {
+    const map = byId("map");
+    if (this.#drawn !== this.#draft.map) {
+      this.#drawn = this.#draft.map;
+      map.replaceChildren(...element("template", { innerHTML: this.#drawn }).content.firstElementChild.childNodes);
     }
-    return row;
-  }
-
-  #hint() {
-    const name = (code) => this.#position.lands[code].name;
-    const [draft, left] = [this.#draft, this.#draft.leftToPlace];
-    if (!this.#isActive) return "This is an earlier turn. Go to the latest to compose.";
-    if (this.#source) return `From ${name(this.#source)}: now pick where to.`;
-    if (draft.overdrawn().length) return `Too many armies leave ${draft.overdrawn().map(name).join(" and ")}.`;
-    if (left < 0) return `That is ${-left} more than you have, unless you trade cards.`;
-    if (this.#form.spends) return left ? `Pick your territories: ${left} left to place.` : "All are placed.";
-    const unplaced = left ? ` You still have ${left} to place.` : "";
-    return `${this.#form.label}: pick ${this.#form.reach === "here" ? "a territory" : "where from"}.${unplaced}`;
-  }
-
-  #showText() {
-    const words = all("[name=word]:checked").map((box) => box.value);
-    const lines = this.#draft.lines(byId("cards").value.trim(), byId("typed").value, words);
-    const subject = encodeURIComponent(this.#position.subjects[this.#draft.seat]);
-    const address = encodeURIComponent(this.#position.address).replace("%40", "@");
-    byId("sending").hidden = !lines.length;
-    byId("text").value = lines.join("\n");
-    byId("text").rows = lines.length || 1;
-    byId("copy").textContent = "Copy";
-    byId("mail").href = `mailto:${address}?subject=${subject}&body=${encodeURIComponent(lines.join("\r\n"))}`;
-  }
-
-  /** A page served over plain HTTP has no clipboard API. */
-  async #copy() {
-    const text = byId("text");
-    let isCopied = true;
-    try {
-      await navigator.clipboard.writeText(text.value);
-    } catch {
-      text.select();
-      isCopied = document.execCommand("copy");
+    const [open, chosen] = [choices, picked].map((list) => new Set(list.map((choice) => choice.place)));
+    map.classList.toggle("picking", choices.some((choice) => choice.place));
+    map.classList.toggle("drafted", lines.length > 0);
+    const asksForNavy = choices.some(({ key, place }) => place && key !== place);
+    for (const part of all("#map [data-code]")) {
+      part.classList.toggle("open", open.has(part.dataset.code) && (asksForNavy || !part.matches(".fleet")));
+      part.classList.toggle("chosen", chosen.has(part.dataset.code));
+      if (!part.matches(".post")) continue;
+      for (const [name, value] of [["role", "button"], ["tabindex", 0]]) {
+        if (part.matches(".open, .chosen")) part.setAttribute(name, value);
+        else part.removeAttribute(name);
+      }
     }
-    byId("copy").textContent = isCopied ? "Copied" : "Selected: copy it now";
   }
+
+  #showOrders({ rows, selected }) {
+    const items = rows.map(({ title, note, warning, fault }, index) => {
+      const select = () => {
+        this.#unfold(false);
+        this.#draft.act((draft) => void Object.assign(draft, { picks: [], selected: index }));
+      };
+      const row = button(`order ${index}`, select, element("b", {}, title), " ", element("small", {}, sentence(fault || warning || note)));
+      return element("li", { className: fault ? "fault" : warning ? "warning" : "" }, toggle(row, index === selected));
+    });
+    byId("orders").replaceChildren(...items);
+    byId("unfold").textContent = `${rows.length || "No"} order${rows.length === 1 ? "" : "s"}`;
+    byId("unfold").disabled = byId("clear").disabled = !rows.length;
+    scrollWithin(byId("orders"), items[selected ?? items.length - 1]);
+  }
+
+  #showForms({ forms, form, words, lines }) {
+    const use = (label) => this.#draft.act((draft) => void Object.assign(draft, { form: label, picks: [], selected: null }));
+    const tabs = forms.map((label) => toggle(button(`form ${label}`, () => use(label), label), label === form));
+    byId("forms").replaceChildren(...tabs, button("type", () => byId("typing").showModal(), "Type…"));
+    scrollWithin(byId("forms"), tabs[forms.indexOf(form)]);
+
+    const say = (line) => this.#draft.act((draft) => {
+      draft.lines = draft.lines.includes(line) ? draft.lines.filter((each) => each !== line) : [...draft.lines, line];
+    });
+    const switches = words.map(({ line, label }) => toggle(button(`word ${line}`, () => say(line), label), lines.includes(line)));
+    byId("words").replaceChildren(...switches);
+  }
+
+  #showChoices({ choices, selected }) {
+    byId("choices").hidden = selected !== null;
+    byId("choices").replaceChildren(...choices.map(({ key, label, place }) => {
+      const choose = () => {
+        this.#viewport.reveal(all(`.post[data-code="${place}"]`));
+        this.#draft.act(() => ({ choose: key }));
+      };
+      return button(`choice ${key}`, choose, label);
+    }));
+  }
+
+  /** The focus stays where it was if it can, and otherwise goes to the next thing to do. */
+  #keepFocus(focused, wasOnMap) {
+    const hasPicked = this.#draft.checked.picked.length > 0;
+    const same = wasOnMap ? `.post.open[data-code="${focused.dataset.code}"]` : `#composer [name="${focused.name}"]`;
+    const next = wasOnMap ? ".post.open" : "#choices button, #done";
+    const candidates = [...(wasOnMap && hasPicked ? [] : [focused, ...all(same)]), ...all(next), ...all("#forms button")];
+    const canFocus = (each) => each.getClientRects().length && each.matches("[tabindex], :enabled, a");
+    candidates.find(canFocus)?.focus({ preventScroll: !wasOnMap });
+  }
+}
+
+/** Brings an item into view in its own row or list, and leaves the page where it is. */
+function scrollWithin(box, item) {
+  if (!item) return;
+  const [outer, inner] = [box, item].map((each) => each.getBoundingClientRect());
+  const beyond = (start, end) => Math.min(inner[start] - outer[start], Math.max(inner[end] - outer[end], 0));
+  box.scrollBy(beyond("left", "right"), beyond("top", "bottom"));
 }

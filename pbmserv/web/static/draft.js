@@ -1,118 +1,136 @@
-// One seat's orders as they are composed. The forms come from the game; see pbmserv/engine/forms.py.
-// This only guides the clicks: the server judges the orders when they are mailed.
+// One seat's unsent orders, as canonical lines. The server checks them after every tap, and says what may be
+// tapped next (pbmserv/web/drafts.py), so no rule of any game is known here.
 
-const TYPED_STAGE = 1;
-const ALL = "all";
+const STEPS_KEPT = 100;
+const PATIENCE_MILLISECONDS = 20_000;
 
-const total = (orders) => orders.reduce((sum, order) => sum + (Number(order.count) || 0), 0);
+const isSame = (lines, others) => lines.join("\n") === others.join("\n");
+
+/** What this browser keeps of a page. Where it allows no storage, nothing outlives a reload. */
+const kept = {
+  get(name) {
+    try {
+      return JSON.parse(localStorage.getItem(`${location.pathname} ${name}`));
+    } catch {
+      return null;
+    }
+  },
+  set(name, value) {
+    try {
+      localStorage.setItem(`${location.pathname} ${name}`, JSON.stringify(value));
+    } catch {}
+  },
+};
 
 class Draft {
-  orders = [];
+  /** The server's latest answer, and the latest drawing that it has sent. */
+  checked = null;
+  map = null;
+  /** What he should be told about the last step, if anything. */
+  notice = "";
+  isStale = false;
+  pending = 0;
+  onchange = () => {};
 
-  constructor(position, seat) {
-    this.position = position;
-    this.seat = seat;
+  #page;
+  #queue = Promise.resolve();
+  // `standing` and `position` are as the server last told them. `undone` holds the lines before each step.
+  #saved = { lines: [], form: "", picks: [], selected: null, undone: [], standing: [], position: null };
+
+  constructor(page, colour) {
+    this.#page = page;
+    this.colour = colour;
+    const saved = kept.get(`draft ${colour}`);
+    // A draft made while signed in is not for whoever uses this device after a sign-out.
+    if (saved?.opening === page.opening && (page.own || !saved.own)) Object.assign(this.#saved, saved);
   }
 
-  get leftToPlace() {
-    return (this.position.due[this.seat] ?? 0) - total(this.orders.filter((order) => order.form.spends));
+  get isSent() {
+    return this.checked.confirmed && isSame(this.checked.lines, this.checked.standing);
   }
 
-  sources(form) {
-    const lands = Object.keys(this.position.lands);
-    if (form.reach === "here") return lands.filter((code) => this.#holds(code));
-    return lands.filter((code) => this.#canSend(code) && this.targets(form, code).length);
+  get canUndo() {
+    return this.#saved.picks.length + this.#saved.undone.length > 0;
   }
 
-  targets(form, source) {
-    const neighbours = this.#neighbours(source);
-    const reaches = {
-      neighbour: () => neighbours,
-      foe: () => neighbours.filter((code) => !this.#holds(code)),
-      friend: () => neighbours.filter((code) => this.#mayHold(code)),
-      chain: () => this.#chain(source),
-      own: () => Object.keys(this.position.lands).filter((code) => this.#mayHold(code)),
+  /** Steps wait their turn, so quick taps on a slow line all count. `step` may change the draft that it is given. */
+  act(step = () => {}) {
+    this.pending += 1;
+    this.onchange();
+    return (this.#queue = this.#queue.then(async () => {
+      try {
+        await this.#take(step);
+      } catch {
+        this.notice = "The server did not answer, so that was not done. Your draft is safe; try again.";
+      }
+      this.pending -= 1;
+      this.onchange();
+    }));
+  }
+
+  /** Takes back a half-made order's last tap, or else the last change. */
+  undo() {
+    return this.act((draft) => {
+      if (draft.picks.length) draft.picks.pop();
+      else if (draft.undone.length) Object.assign(draft, { lines: draft.undone.pop(), selected: null });
+    });
+  }
+
+  /** What was sent is no longer a draft: the server now says what stands. */
+  forget() {
+    Object.assign(this.#saved, { lines: [], picks: [], selected: null, undone: [], standing: [], position: null });
+    this.#save();
+  }
+
+  /** The server's answer about any lines, with no change to the draft. */
+  async ask(question) {
+    const { board, opening, own } = this.#page;
+    const draft = JSON.stringify({ seat: this.colour, opening, own, drawn: this.checked?.drawn, ...question });
+    const signal = AbortSignal.timeout(PATIENCE_MILLISECONDS);
+    const response = await fetch(`${board}/draft`, { method: "POST", body: new URLSearchParams({ draft }), signal });
+    if (response.status === 404) return { stale: true };
+    if (response.status === 400 && !this.checked) this.forget();
+    if (!response.ok) throw new Error(response.statusText);
+    return response.json();
+  }
+
+  async #take(step) {
+    const [before, draft] = [this.#saved, structuredClone(this.#saved)];
+    const action = step(draft);
+    const { lines, form, picks, selected } = draft;
+    const answer = await this.ask({ lines, form, picks, selected, ...action });
+    if ((this.isStale = Boolean(answer.stale))) return;
+
+    const isUndo = draft.undone.length < before.undone.length;
+    if (!isUndo && !isSame(answer.lines, before.lines)) draft.undone.push(before.lines);
+    this.#saved = {
+      lines: answer.lines,
+      form: answer.form === form ? form : "",
+      picks: answer.picked.map((choice) => choice.key),
+      selected: answer.selected,
+      undone: draft.undone.slice(-STEPS_KEPT),
+      standing: answer.standing,
+      position: answer.position,
     };
-    return reaches[form.reach]().filter((code) => code !== source);
+    this.checked = answer;
+    this.map = answer.map ?? this.map;
+    this.notice = answer.problem;
+    this.#save();
+    await this.#catchUp(before, answer);
   }
 
-  /** A second click on the same order adds one to it. */
-  add(form, source, target) {
-    const same = this.orders.find((each) => each.form === form && each.source === source && each.target === target);
-    if (same) return this.step(same, 1);
-    const starts = { one: 1, spare: Math.max(this.#armies(source) - 1, 1), all: ALL };
-    this.orders.push({ form, source, target, count: starts[form.starts] });
-    this.orders.sort((a, b) => a.form.stage - b.form.stage);
+  /** Orders may have come by mail, or from another device, since the draft was begun. */
+  async #catchUp(before, { lines, standing, position }) {
+    const hasMoved = before.position !== null && before.position !== position;
+    if (isSame(lines, standing) || (!hasMoved && isSame(before.standing, standing))) return;
+    const isUntouched = isSame(lines, before.standing);
+    await this.#take((draft) => void Object.assign(draft, { lines: standing, picks: [], selected: null }));
+    if (isUntouched) this.#saved.undone = [];
+    else this.notice = `${hasMoved ? "The board has changed" : "These orders were sent"} since your draft. Undo brings it back.`;
+    this.#save();
   }
 
-  step(order, by) {
-    if (order.count !== ALL) order.count = Math.max(order.count + by, 1);
-    else if (by < 0) order.count = Math.max(this.#armies(order.source) - 2, 1);
-  }
-
-  /** Anything but a count leaves the order as it was. */
-  setCount(order, typed) {
-    const text = typed.trim().toLowerCase();
-    if (/^0*[1-9]\d*$/.test(text)) order.count = Number(text);
-    else if (text === ALL && order.target) order.count = ALL;
-  }
-
-  remove(order) {
-    this.orders = this.orders.filter((each) => each !== order);
-  }
-
-  /** The territories that are ordered to send more armies than they have. */
-  overdrawn() {
-    const sources = new Set(this.orders.filter((order) => order.target).map((order) => order.source));
-    return this.position.simultaneous ? [...sources].filter((code) => this.#armies(code) < 0) : [];
-  }
-
-  lines(cards, typed, words) {
-    const spelt = (orders) => orders.map((order) => order.form.pattern.replace(/\{(\w+)\}/g, (_, key) => order[key]));
-    return [
-      cards && this.position.cards.replace("{cards}", () => cards),
-      ...spelt(this.orders.filter((order) => order.form.stage < TYPED_STAGE)),
-      ...typed.split("\n").map((line) => line.trim()),
-      ...spelt(this.orders.filter((order) => order.form.stage > TYPED_STAGE)),
-      ...words,
-    ].filter(Boolean);
-  }
-
-  #neighbours(code) {
-    return Object.keys(this.position.lands[code].routes);
-  }
-
-  #holds(code) {
-    return this.position.board[code]?.[0] === this.seat;
-  }
-
-  /** Where orders run one after another, he may go on from a territory that he hopes to take. */
-  #mayHold(code) {
-    return this.#holds(code) || (!this.position.simultaneous && this.#isTarget(code));
-  }
-
-  #isTarget(code) {
-    return this.orders.some((order) => order.target === code);
-  }
-
-  /** Where orders run one after another, one army always stays at home. */
-  #canSend(code) {
-    if (this.position.simultaneous) return this.#holds(code);
-    return this.#isTarget(code) || (this.#holds(code) && this.#armies(code) > 1);
-  }
-
-  #chain(source) {
-    const reached = new Set([source]);
-    for (const code of reached) {
-      for (const next of this.#neighbours(code)) if (this.#mayHold(next)) reached.add(next);
-    }
-    return [...reached];
-  }
-
-  /** Those that stand there or are placed there, less those that are ordered away. */
-  #armies(code) {
-    const here = this.orders.filter((order) => order.source === code);
-    const standing = this.#holds(code) ? this.position.board[code][1] : 0;
-    return standing + total(here.filter((order) => order.form.spends)) - total(here.filter((order) => order.target));
+  #save() {
+    kept.set(`draft ${this.colour}`, { ...this.#saved, opening: this.#page.opening, own: this.#page.own });
   }
 }

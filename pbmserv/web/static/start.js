@@ -7,7 +7,7 @@ if (byId("map")) {
   const viewport = new Viewport();
   const turns = new Turns();
   seat?.start(turns);
-  if (byId("composer")) new Composer(turns);
+  if (byId("composer")) new Composer(turns, viewport);
 
   const keys = {
     ArrowLeft: () => turns.step(-1),

@@ -1,15 +1,26 @@
 // Zooms the map inside a box that scrolls, so that panning by touch, wheel and focus is the browser's own.
 
 const byId = (id) => document.getElementById(id);
-const LARGEST_ZOOM = 5;
+const all = (selector) => [...document.querySelectorAll(selector)];
+const isNarrow = () => matchMedia("(max-width: 899px)").matches;
 const ZOOM_STEP = 1.6;
 const DRAG_PIXELS = 6;
+// The height of a territory's label, with its code: as a finger needs it, and at the closest zoom.
+const LEGIBLE_PIXELS = 44;
+const LARGEST_PIXELS = 130;
+
+function centreOf(part) {
+  const { x, y, width, height } = part.getBoundingClientRect();
+  return { x: x + width / 2, y: y + height / 2 };
+}
 
 class Viewport {
   #box = byId("viewport");
   #zoom = 1;
 
   constructor() {
+    const { width, height } = byId("map").viewBox.baseVal;
+    document.documentElement.style.setProperty("--map-ratio", width / height);
     byId("zoom-in").onclick = () => this.zoomBy(ZOOM_STEP);
     byId("zoom-out").onclick = () => this.zoomBy(1 / ZOOM_STEP);
     this.#followMouse();
@@ -17,17 +28,58 @@ class Viewport {
   }
 
   /** The point of the screen that is given, or else the middle, stays where it is. */
-  zoomBy(factor, point) {
-    const box = this.#box;
-    const edges = box.getBoundingClientRect();
-    const x = point ? point.clientX - edges.left : edges.width / 2;
-    const y = point ? point.clientY - edges.top : edges.height / 2;
-    const zoom = Math.min(Math.max(this.#zoom * factor, 1), LARGEST_ZOOM);
-    const left = ((box.scrollLeft + x) * zoom) / this.#zoom - x;
-    const top = ((box.scrollTop + y) * zoom) / this.#zoom - y;
+  zoomBy(factor, point = centreOf(this.#box)) {
+    const zoom = Math.max(this.#zoom * Math.min(factor, Math.max(LARGEST_PIXELS / this.#labelHeight(), 1)), 1);
+    const before = byId("map").getBoundingClientRect();
+    this.#box.style.setProperty("--zoom", zoom);
+    const after = byId("map").getBoundingClientRect();
+    const drift = (axis) => after[axis] + ((point[axis] - before[axis]) * zoom) / this.#zoom - point[axis];
+    this.#box.scrollBy(drift("x"), drift("y"));
     this.#zoom = zoom;
-    box.style.setProperty("--zoom", zoom);
-    box.scrollTo(left, top);
+  }
+
+  /** Zooms in until a finger can hit a label. A mouse needs no help. */
+  makeLegible() {
+    const factor = LEGIBLE_PIXELS / this.#labelHeight();
+    if (factor > 1 && (isNarrow() || matchMedia("(pointer: coarse)").matches)) this.zoomBy(factor);
+  }
+
+  /** Goes to where most of these parts can be seen at once. */
+  centreOnCrowd(parts, behavior = "instant") {
+    const { width, height } = this.#box.getBoundingClientRect();
+    const spots = parts.map(centreOf);
+    const around = ({ x, y }) => spots.filter((each) => Math.abs(each.x - x) < width * 0.43 && Math.abs(each.y - y) < height * 0.43);
+    const [crowd] = spots.map(around).sort((a, b) => b.length - a.length);
+    if (crowd) this.#centreOn(crowd, behavior);
+  }
+
+  /** Pans, if it must, to show one of these parts; or all that it can of them, around the `anchors`. */
+  reveal(parts, anchors = []) {
+    const box = this.#box.getBoundingClientRect();
+    const isShown = (part) => {
+      const { left, right, top, bottom } = part.getBoundingClientRect();
+      return left >= box.left && right <= box.right && top >= box.top && bottom <= box.bottom;
+    };
+    if (!anchors.length) return parts.some(isShown) || this.centreOnCrowd(parts, "smooth");
+    const { x, y } = centreOf(anchors[0]);
+    const near = parts.filter((part) => Math.abs(centreOf(part).x - x) < box.width * 0.7 && Math.abs(centreOf(part).y - y) < box.height * 0.7);
+    if (!near.every(isShown)) this.#centreOn([...anchors, ...near].map(centreOf), "smooth");
+  }
+
+  #centreOn(spots, behavior) {
+    const middle = (axis) => {
+      const along = spots.map((spot) => spot[axis]);
+      return (Math.min(...along) + Math.max(...along)) / 2 - centreOf(this.#box)[axis];
+    };
+    const isCalm = matchMedia("(prefers-reduced-motion: reduce)").matches;
+    this.#box.scrollBy({ left: middle("x"), top: middle("y"), behavior: isCalm ? "instant" : behavior });
+  }
+
+  /** That of a plain label: an empty territory's is smaller, and one with notes larger. */
+  #labelHeight() {
+    const posts = all(".post:has(> rect)");
+    const heights = (posts.length ? posts : all(".post")).map((post) => post.getBoundingClientRect().height);
+    return heights.sort((a, b) => a - b)[Math.floor(heights.length / 4)];
   }
 
   #followMouse() {
@@ -55,7 +107,7 @@ class Viewport {
       event.preventDefault();
       const [a, b] = event.touches;
       const now = Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY);
-      const middle = { clientX: (a.clientX + b.clientX) / 2, clientY: (a.clientY + b.clientY) / 2 };
+      const middle = { x: (a.clientX + b.clientX) / 2, y: (a.clientY + b.clientY) / 2 };
       if (event.type === "touchmove" && span) this.zoomBy(now / span, middle);
       span = now;
     };

@@ -1,5 +1,6 @@
 """Plays a duel by mail. test_fourth_game.py runs this on a copy of the package that has the game."""
 
+import json
 from io import BytesIO
 from pathlib import Path
 
@@ -32,7 +33,11 @@ with WebHost(site.server) as host, httpx.Client(base_url=host.url, trust_env=Fal
     assert "two crews and three isles" in web.get("/").text
     assert "Two crews take turns." in web.get("/rules/duel").text
     page = web.get("/boards/1").text
-    assert 'data-code="ske"' in page and 'class="arrow red attack"' in page and "RAID {source}" in page
+    assert 'data-code="ske"' in page and 'class="arrow red attack"' in page
+    question = {"seat": "blue", "opening": 2, "picks": ["ske"], "tap": "fai"}
+    assert (
+        web.post("/boards/1/draft", data={"draft": json.dumps(question)}).json()["text"] == "RAID ske -> fai"
+    )
     assert web.get("/boards/1.png").content == pictures(site.latest(second))["map"]
 
 site.order(second, "RAID ske -> fai")

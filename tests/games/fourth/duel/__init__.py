@@ -3,7 +3,7 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from pbmserv.engine.forms import SOURCE, TARGET, Form, Forms, pattern
+from pbmserv.engine.forms import Draft, Form, Row
 from pbmserv.engine.game import Game
 from pbmserv.engine.holdings import held_by, living, owner_of, standings
 from pbmserv.engine.maps import load_map
@@ -132,6 +132,22 @@ class DuelNarrator:
     receipt = preview = story
 
 
+class DuelDraft(Draft):
+    def __init__(self, view, orders, names, on_trust):
+        super().__init__(view, orders, names, on_trust)
+        self.shown, self.rows = view, [Row(f"Raid {self.name(raid.target)}") for raid in orders]
+
+    def forms(self):
+        homes = held_by(MAP, self.shown.board, self.seat)
+        yield Form("Raid", self.route(("Whence?", "Whither?"), homes, MAP.borders.get, Raid), is_usual=True)
+
+    def words(self):
+        return ()
+
+    def objection(self, order):
+        return "one raid a turn" if self.orders else ""
+
+
 def adjudicate(position):
     raise RulesError("a duel has no positions")
 
@@ -145,5 +161,5 @@ GAME = Game(
     bot=choose_orders,
     narrator=DuelNarrator(),
     adjudicate=adjudicate,
-    forms=lambda view: Forms((Form("Raid", pattern(Raid(SOURCE, TARGET)), "neighbour", 2),), ()),
+    forms=DuelDraft,
 )

@@ -1,0 +1,73 @@
+"""The route that checks a draft: it tells nobody a secret, changes nothing, and refuses what is no draft."""
+
+import json
+
+import pytest
+
+from pbmserv.club.boards.match import find_match
+from tests.web.games import play, view_of
+from tests.web.players import send
+
+
+def ask(site, client, user="ann", **fields):
+    with site.server.reading() as context:
+        opening = find_match(context, 1, lock=False).board.opening
+    question = {"seat": view_of(site, user).seat, "opening": opening} | fields
+    return client.post("/boards/1/draft", data={"draft": json.dumps(question)})
+
+
+def own_land(site, user):
+    view = view_of(site, user)
+    return next(code for code, held in view.board.items() if held.owner == view.seat)
+
+
+def test_sent_orders_are_told_only_to_their_seat(site, web, web_as):
+    site.start("ann bob")
+    home, ann, bob = own_land(site, "ann"), web_as("ann"), web_as("bob")
+    before = ask(site, web, tap=home).json()
+    site.order("ann", f"{home} 7")
+    assert ask(site, ann, own=True).json()["standing"] == [f"{home} 7"]
+    for stranger in (web, bob):
+        assert ask(site, stranger, tap=home).json() == before
+        assert ask(site, stranger, own=True).json() == {"stale": True}
+    assert ask(site, ann, own=True, opening=0).json() == {"stale": True}
+
+
+def test_a_private_board_is_checked_only_for_its_players(site, web, web_as):
+    site.start("ann bob", "--private")
+    assert ask(site, web).status_code == 404
+    assert ask(site, web_as("ann"), own=True).json()["form"] == "Place"
+
+
+def test_checking_an_attack_rolls_no_die_and_stores_nothing(site, web_as):
+    site.start("ann bob", "", "risk")
+    play(site, 2)
+    user = next(user for user in ("ann", "bob") if site.bot_orders(user))
+    client, before = web_as(user), site.export()
+    answer = ask(site, client, user, own=True, typed=site.bot_orders(user)).json()
+    assert answer["rolls"] and "% to win" in str(answer["rows"])
+    assert site.export() == before
+
+
+def test_withdrawing_every_order_keeps_the_plans(site, web_as):
+    site.start("ann bob")
+    site.order("ann", f"{own_land(site, 'ann')} 7\nTurn 2:\nPASS")
+    ann = web_as("ann")
+    after = send(ann, ask(site, ann, own=True, lines=["WAIT"]).json()["text"]).json()["seat"]
+    assert (after["orders"], after["plans"]) == ([], {"2": ["PASS"]}) and "ann" in after["waiting"]
+
+
+@pytest.mark.parametrize(
+    ("fields", "status"),
+    [
+        ({"lines": ["hello"]}, 400),
+        ({"lines": ["mid 1; egy 1"]}, 400),
+        ({"lines": ["PASS"] * 301}, 400),
+        ({"hand": ["jok"]}, 400),
+        ({"tap": "<b>", "picks": ["x", "y"], "form": "Fly"}, 200),
+        ({"lines": ["mid 999999", "mid 4 -> ala", "CLEAR"], "selected": -1, "turn": ["Armies", 5]}, 200),
+    ],
+)
+def test_a_request_that_the_page_would_not_make(site, web, fields, status):
+    site.start("ann bob")
+    assert ask(site, web, **fields).status_code == status
