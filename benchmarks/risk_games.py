@@ -14,6 +14,7 @@ from statistics import median
 
 from pbmserv.engine.cards import full_pack
 from pbmserv.engine.dice import Dice
+from pbmserv.engine.maps import load_map
 from pbmserv.engine.options import read_options
 from pbmserv.engine.script import Line, Script
 from pbmserv.engine.vetting import run_line
@@ -24,11 +25,11 @@ from pbmserv.games.risk.rules.actions.deploying import full_award, units_of
 from pbmserv.games.risk.rules.actions.dispatch import play
 from pbmserv.games.risk.rules.combat import fight
 from pbmserv.games.risk.rules.invariants import broken_invariants
-from pbmserv.games.risk.rules.options import WORLD
 from pbmserv.games.risk.rules.orders import PLURALS, RiskOrder
 from pbmserv.games.risk.rules.state import State
 from pbmserv.games.risk.rules.table import Table
 
+WORLD = load_map("world")
 NOW = datetime(2030, 1, 1, tzinfo=UTC)
 MOST_TURNS = 3000
 SWITCHES = ("enhanced", "navies", "regional")
@@ -78,7 +79,7 @@ def pieces_gained(event: events.Event) -> int:
 
 def excess_units(state: State) -> Iterator[str]:
     """No player has more special units from a continent than it gives. A made-up position may."""
-    allowed = Counter(unit for continent in WORLD.continents for unit in full_award(continent))
+    allowed = Counter(unit for continent in WORLD.continents for unit in full_award(WORLD, continent))
     for player in state.players:
         for unit, count in (units_of(state, player) - allowed).items():
             yield f"{player} has {count} {PLURALS[unit.kind]} too many from {unit.home}"

@@ -10,8 +10,10 @@ from msgspec import Meta, Struct
 from pbmserv.engine.cards import full_pack
 from pbmserv.engine.dice import Dice
 from pbmserv.engine.holdings import Board
-from pbmserv.engine.maps import GameMap
-from pbmserv.engine.options import Options, OptionValue, RulesError
+from pbmserv.engine.maps import GameMap, add_map
+from pbmserv.engine.maps.choosing import checked
+from pbmserv.engine.maps.players import PlayerMap
+from pbmserv.engine.options import Option, Options, OptionValue, RulesError, read_options
 from pbmserv.engine.orders import JOKER
 from pbmserv.engine.script import Refused
 from pbmserv.engine.teams import TEAMS
@@ -29,10 +31,19 @@ class Position(Struct, kw_only=True, forbid_unknown_fields=True):
     """The keys that all games have. Each game extends this with its `phase`, its `board` and the rest."""
 
     game: str = ""
+    # The name of a map that ships, or a player's map as a record holds it.
+    map: str | PlayerMap | None = None
     options: dict[str, OptionValue] = {}
     hands: dict[Player, tuple[str, ...]] = {}
     due: dict[Player, Count] = {}
     orders: dict[Player, str] = {}
+
+    def all_options(self, declared: Sequence[Option]) -> dict[str, OptionValue]:
+        """The options with their defaults, and with the key of the position's map."""
+        if self.map is None:
+            return read_options(declared, self.options)
+        key = self.map if isinstance(self.map, str) else add_map("given", checked(self.map)).name
+        return read_options(declared, self.options | {"map": key})
 
 
 PositionT = TypeVar("PositionT", bound=Position)

@@ -6,8 +6,9 @@ from difflib import get_close_matches
 from typing import NamedTuple
 
 from pbmserv.engine.maps import borders as graph
+from pbmserv.engine.maps.players import MOST_BORDERS
 from pbmserv.mapfiles.draft import Draft, DraftContinent, DraftTerritory, Mention, quoted
-from pbmserv.mapfiles.problems import MOST_BORDERS, MapError, refusal
+from pbmserv.mapfiles.problems import MapError, refusal
 from pbmserv.prose.words import counted, listed, territories
 
 _MOST_NAMED = 6

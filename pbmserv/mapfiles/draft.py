@@ -10,6 +10,7 @@ from pbmserv.engine.maps.players import (
     FARTHEST_POINT,
     LARGEST_BONUS,
     LONGEST_NAME,
+    MOST_BORDERS,
     MOST_CONTINENTS,
     MOST_TERRITORIES,
     CardKind,
@@ -17,7 +18,7 @@ from pbmserv.engine.maps.players import (
     Spot,
 )
 from pbmserv.engine.notation.cleaning import clean, shortened
-from pbmserv.mapfiles.problems import MOST_BORDERS, Problem, refusal
+from pbmserv.mapfiles.problems import Problem, refusal
 
 Format = Literal["Domination", "Conquest", "TOML"]
 NUMBER = "[-+]?[0-9]{1,9}"

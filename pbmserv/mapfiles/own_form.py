@@ -7,7 +7,7 @@ from typing import Annotated, Any, TypeVar
 import msgspec
 from msgspec import Meta, Struct
 
-from pbmserv.engine.maps.players import FARTHEST_POINT, MOST_JOKERS, CardKind, Spot
+from pbmserv.engine.maps.players import FARTHEST_POINT, MOST_CORNERS, MOST_JOKERS, CardKind, Spot
 from pbmserv.mapfiles.draft import (
     Draft,
     DraftTerritory,
@@ -17,7 +17,7 @@ from pbmserv.mapfiles.draft import (
     plain,
     quoted,
 )
-from pbmserv.mapfiles.problems import MOST_CORNERS, refusal
+from pbmserv.mapfiles.problems import refusal
 
 T = TypeVar("T")
 _Length = Annotated[float, Meta(ge=-FARTHEST_POINT, le=FARTHEST_POINT)]

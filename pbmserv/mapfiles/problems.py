@@ -5,13 +5,11 @@ from typing import NamedTuple
 from pbmserv.errors import PbmservError
 
 MIB = 1024 * 1024
-MOST_BORDERS = 2000
 LARGEST_TEXT = MIB // 2
 LARGEST_PICTURE = 8 * MIB
 MOST_PIXELS = 4_000_000
 LARGEST_ZIP = 24 * MIB
 MOST_ZIPPED_FILES = 100
-MOST_CORNERS = 30_000
 _MOST_TOLD = 8
 
 

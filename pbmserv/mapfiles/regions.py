@@ -7,10 +7,10 @@ from io import BytesIO
 
 from PIL import Image, ImageChops, ImageFilter
 
-from pbmserv.engine.maps.players import Outline, Spot
+from pbmserv.engine.maps.players import MOST_CORNERS, Outline, Spot
 from pbmserv.mapfiles.draft import Draft, quoted
 from pbmserv.mapfiles.files import File
-from pbmserv.mapfiles.problems import LARGEST_PICTURE, MOST_CORNERS, MOST_PIXELS, refusal
+from pbmserv.mapfiles.problems import LARGEST_PICTURE, MOST_PIXELS, refusal
 from pbmserv.mapfiles.tracing import TooIntricateError, trace
 
 _FORMATS = ("BMP", "GIF", "PNG", "JPEG")

@@ -7,10 +7,12 @@ import sys
 
 import pytest
 
+from pbmserv.engine.maps import load_map
 from pbmserv.games import GAMES
-from pbmserv.games.risk.rules.options import WORLD
 from pbmserv.games.simrisk.notation import NOTATION
 from tests.games.risk.test_docs import blocks, page
+
+WORLD = load_map("world")
 
 
 def shown_after(name, lead):

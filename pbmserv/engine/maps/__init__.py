@@ -5,6 +5,7 @@ hands it to `add_map` first, so the rules read nothing.
 """
 
 import tomllib
+from collections import Counter
 from collections.abc import Container
 from functools import cache
 from pathlib import Path
@@ -68,6 +69,12 @@ class GameMap:
             for continent in self.continents
         }
 
+    def continent_of(self, territory: str) -> str:
+        return str(self.territories[territory].continent)
+
+    def seas_of(self, territory: str) -> tuple[str, ...]:
+        return tuple(code for code, sea in self.seas.items() if territory in sea.coasts)
+
     def steps_through(self, start: str, territories: Container[str]) -> dict[str, int]:
         """The borders crossed to each territory that can be reached through these alone."""
         return steps_from(start, lambda code: (other for other in self.borders[code] if other in territories))
@@ -104,11 +111,16 @@ def add_map(name: str, source: PlayerMap) -> GameMap:
     """Make a player's map known to this process. Its key holds its hash, so it can displace no other."""
     key = f"{name}@{source.hash}"
     if key not in _loaded:
-        territories = {
-            land.code: Territory(land.name, land.borders, land.aliases, land.continent, land.card)
-            for land in source.territories
-        }
         continents = {each.code: Continent(each.name, each.bonus) for each in source.continents}
+        uses = Counter(land.name for land in source.territories)
+        territories = {}
+        for land in source.territories:
+            names = (land.name, *land.aliases)
+            if not any(map(str.isalpha, land.name)):
+                # A report that said `you lost 12` would be taken to count armies.
+                home = continents.get(land.continent or "") if uses[land.name] > 1 else None
+                names = (f"{home.name if home else 'Zone'} {land.name}", *names)
+            territories[land.code] = Territory(names[0], land.borders, names[1:], land.continent, land.card)
         contents = _Contents(territories, continents, jokers=source.jokers, title=source.title)
         _loaded[key] = GameMap(key, contents, source)
     return _loaded[key]

@@ -1,10 +1,10 @@
 """`-map`, and what a board's map decides about its other options."""
 
 import re
-from collections.abc import Sequence
 
 from pbmserv.engine.maps import GameMap, is_at_hand, load_map, name_in
-from pbmserv.engine.maps.borders import out_of_reach
+from pbmserv.engine.maps.borders import out_of_reach, pairs, pieces
+from pbmserv.engine.maps.players import MOST_BORDERS, MOST_CORNERS, PlayerMap
 from pbmserv.engine.options import Option, Options, RulesError
 
 USUAL_MAP = "world"
@@ -26,8 +26,13 @@ def key_in(options: Options) -> str:
     return str(options.get("map", USUAL_MAP))
 
 
+def map_of(options: Options) -> GameMap:
+    """The map of a game that is under way."""
+    return load_map(key_in(options))
+
+
 def chosen_map(options: Options) -> GameMap:
-    """The map that a board's options name. Raises RulesError."""
+    """The map that a new game's options name. Raises RulesError."""
     key = key_in(options)
     if not (key in SHIPPED or (key != name_in(key) and is_at_hand(key))):
         raise RulesError(f'there is no map "{name_in(key)}"; those that ship are {", ".join(SHIPPED)}')
@@ -39,15 +44,22 @@ def needs_turn_limit(game_map: GameMap) -> bool:
     return out_of_reach(game_map.borders) is not None
 
 
-def require_features(game_map: GameMap, of_seas: Sequence[str], of_continents: Sequence[str]) -> None:
-    """Refuse the chosen options that need seas, or the figures that only the world's continents have."""
-    name = name_in(game_map.name)
-    if of_seas and not game_map.seas:
-        raise RulesError(
-            f"-{of_seas[0]} needs seas, and the map {name} has none; leave it out, or play on the world"
-        )
-    if of_continents and not any(continent.spread for continent in game_map.continents.values()):
-        raise RulesError(
-            f"-{of_continents[0]} needs the world's continents, which the map {name} does not have; "
-            "leave it out, or play on the world"
-        )
+def checked(source: PlayerMap) -> PlayerMap:
+    """A map from another server, if it is one that the readers could have made. Raises RulesError."""
+    lands, borders = source.territories, source.borders
+    homes = {land.continent for land in lands} - {None}
+    names = [source.title, source.author, *(each.name for each in source.continents)]
+    names += [name for land in lands for name in (land.name, *land.aliases)]
+    is_sound = (
+        len(borders) == len(lands)
+        and sorted(map(str, homes)) == sorted(each.code for each in source.continents)
+        and all(name.isprintable() for name in names)
+        and all(name.strip() for name in names[2:])
+        and all(len({*others} & borders.keys() - {code}) == len(others) for code, others in borders.items())
+        and len(pairs(borders)) <= MOST_BORDERS
+        and sum(len(outline) for land in lands for outline in land.outlines) <= MOST_CORNERS
+        and len(pieces(borders, borders)) == 1
+    )
+    if not is_sound:
+        raise RulesError("its map is damaged; take it from a record that `pbmserv export` made")
+    return source

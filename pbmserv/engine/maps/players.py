@@ -11,6 +11,8 @@ from msgspec import Meta, Struct
 
 MOST_TERRITORIES = 255
 MOST_CONTINENTS = 64
+MOST_BORDERS = 2000
+MOST_CORNERS = 30_000
 LONGEST_NAME = 60
 LARGEST_BONUS = 999
 FARTHEST_POINT = 100_000
@@ -40,7 +42,7 @@ class PlayerTerritory(Struct, frozen=True, omit_defaults=True):
     # The territories that it leads to.
     borders: tuple[str, ...]
     continent: str | None = None
-    aliases: tuple[Name, ...] = ()
+    aliases: Annotated[tuple[Name, ...], Meta(max_length=8)] = ()
     at: Spot | None = None
     outlines: tuple[Outline, ...] = ()
 

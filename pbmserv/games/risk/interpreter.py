@@ -16,7 +16,6 @@ from pbmserv.games.risk.outlook import Outlook, faults_of
 from pbmserv.games.risk.rules import orders
 from pbmserv.games.risk.rules.options import is_on
 from pbmserv.games.risk.rules.orders import Attack, Limits, Party, RiskOrder
-from pbmserv.games.risk.rules.routes import seas_of
 from pbmserv.games.risk.rules.state import NAVY_COST, RiskView
 
 _WORDS: dict[str, Order] = {"pass": Pass(), "end": End(), "done": End(), "wait": Wait(), "clear": Clear()}
@@ -214,7 +213,7 @@ class RiskInterpreter(Interpreter[RiskOrder]):
         near = [
             code
             for code in outlook.most
-            if code != intent.target and (goes_far or code in self.map.borders[intent.target])
+            if code != intent.target and (goes_far or code in self.map.entrances[intent.target])
         ]
         wanted = intent.count if isinstance(intent.count, int) else intent.keep or 1
         # An order for more than can go is cut down, so he may have counted the one that stays, or too many.
@@ -259,7 +258,7 @@ class RiskInterpreter(Interpreter[RiskOrder]):
         if action in ("ally", "unally") and player and said == {"player"}:
             return [(orders.Ally if action == "ally" else orders.Unally)(player)]
         if action == "build" and land and said <= {"target", "seas"}:
-            return [orders.Build(land, self._sea(intent, seas_of(land)))]
+            return [orders.Build(land, self._sea(intent, self.map.seas_of(land)))]
         if (
             action in ("attack", "engage")
             and player
@@ -285,7 +284,7 @@ class RiskInterpreter(Interpreter[RiskOrder]):
             and (land or intent.seas)
             and said <= {"target", "navies", "seas"}
         ):
-            sea = self._sea(intent, seas_of(land) if land else intent.seas)
+            sea = self._sea(intent, self.map.seas_of(land) if land else intent.seas)
             return [orders.Sail(navy, land or str(sea), sea if land else None) for navy in navies]
         if (
             action in ("load", "put")

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from pbmserv.engine.cards import HELD_CARD_BONUS
 from pbmserv.engine.deployment import Deployment
 from pbmserv.engine.holdings import owner_of
+from pbmserv.engine.maps.choosing import map_of
 from pbmserv.engine.orders import Cards, End, Fault, Order, Pass, Place
 from pbmserv.engine.teams import mates_of
 from pbmserv.engine.vetting import RefusalError
@@ -14,7 +15,6 @@ from pbmserv.engine.view import View
 from pbmserv.games.risk.rules import orders
 from pbmserv.games.risk.rules.legality import parties_of
 from pbmserv.games.risk.rules.opening import TOO_SOON
-from pbmserv.games.risk.rules.options import WORLD
 from pbmserv.games.risk.rules.orders import RiskOrder
 from pbmserv.games.risk.rules.state import NAVY_HOLD, RiskView, Turn
 from pbmserv.games.risk.rules.table import Table
@@ -86,7 +86,9 @@ def faults_of(view: RiskView, given: Sequence[RiskOrder], has_unread: bool) -> d
     seat = view.seat or ""
     if view.progress.simultaneous:
         mates = mates_of(view.progress.teams, seat)
-        faults = Deployment(WORLD, view.board, seat, view.due.get(seat, 0), mates=mates).follow(given)
+        faults = Deployment(
+            map_of(view.options), view.board, seat, view.due.get(seat, 0), mates=mates
+        ).follow(given)
         allowed = Place | Cards | End | Pass | orders.Timeless
         return faults | {at: TOO_SOON for at, order in enumerate(given) if not isinstance(order, allowed)}
     turn = view.turn if view.turn and view.turn.player == seat else Turn(seat, ended=True)

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from pbmserv.engine import positions
 from pbmserv.engine.fog import known_board
 from pbmserv.engine.notation.framing.framed import Horizon, orders_for_now
-from pbmserv.engine.options import RulesError, read_options
+from pbmserv.engine.options import RulesError
 from pbmserv.engine.teams import is_one_side, with_mates
 from pbmserv.engine.view import Holding, Navy, PlayerId
 from pbmserv.games.risk.notation import NOTATION
@@ -20,9 +20,8 @@ from pbmserv.games.risk.rules import turns, views
 from pbmserv.games.risk.rules.actions.deploying import new_turn
 from pbmserv.games.risk.rules.events import Noted
 from pbmserv.games.risk.rules.invariants import broken_invariants
-from pbmserv.games.risk.rules.options import OPTIONS, WORLD
+from pbmserv.games.risk.rules.options import OPTIONS, checked_map
 from pbmserv.games.risk.rules.orders import Special, Timeless
-from pbmserv.games.risk.rules.routes import continent_of
 from pbmserv.games.risk.rules.state import MOST_ARMIES, RiskView, State, Turn, Unit
 from pbmserv.games.risk.rules.table import Table
 
@@ -59,11 +58,11 @@ def adjudicate(position: dict[str, Any]) -> dict[str, Any]:
     dice = positions.dice_from(given.seed, given.dice)
     before = state = _with_standing_orders(_state_of(given), given.standing)
     names = {player: player for player in state.players}
-    refused = {}
+    refused, notation = {}, NOTATION.on_map(state.map.name)
     # The others come first, so that their standing orders are in force.
     for player in sorted(given.orders, key=lambda player: (player == given.player, player)):
-        script = orders_for_now(given.orders[player], NOTATION, names, Horizon())
-        script = NOTATION.settle(script, partial(views.view, state, player))
+        script = orders_for_now(given.orders[player], notation, names, Horizon())
+        script = notation.settle(script, partial(views.view, state, player))
         result = turns.run_script(state, player, script, dice)
         state = result.state
         if result.refused:
@@ -75,17 +74,19 @@ def adjudicate(position: dict[str, Any]) -> dict[str, Any]:
 
 
 def _state_of(given: _Position) -> State:
-    positions.check_territories(WORLD, given.board)
     players = tuple(sorted({owner for owner, _ in given.board.values()}))
-    positions.check_hands(WORLD, given.hands, players)
-    positions.check_players("player", {given.player: True}, players)
     positions.check_teams(given.teams, given.options, players)
+    options = given.all_options(OPTIONS)
+    game_map = checked_map(options)
+    positions.check_territories(game_map, given.board)
+    positions.check_hands(game_map, given.hands, players)
+    positions.check_players("player", {given.player: True}, players)
     for key in ("due", "orders", "standing"):
         positions.check_players(key, getattr(given, key), players)
     if bad := [name for name in given.navies if not _NAVY_NAME.fullmatch(name)]:
         raise RulesError(f'a navy cannot be called "{bad[0][:30]}"; the names are n1, n2 and so on')
     bare = State(
-        options=read_options(OPTIONS, given.options),
+        options=options,
         players=players,
         teams=given.teams,
         board={code: Holding(*holding) for code, holding in given.board.items()},
@@ -113,16 +114,16 @@ def _add_units(table: Table, place: str, kind: Special, given: int | list[str]) 
     if isinstance(given, int):
         if place in table.navies:
             raise RulesError(f'{place} can carry only armour; name the continent that gave it, as in ["NA"]')
-        given = [continent_of(place)] * given
-    if unknown := set(given).difference(WORLD.continents):
-        raise RulesError(f'no continent "{min(unknown)[:30]}"; write one of {" ".join(WORLD.continents)}')
+        given = [table.map.continent_of(place)] * given
+    if unknown := set(given).difference(table.map.continents):
+        raise RulesError(f'no continent "{min(unknown)[:30]}"; write one of {" ".join(table.map.continents)}')
     table.add(place, units=[Unit(kind, home) for home in given])
 
 
 def _with_standing_orders(state: State, standing: Mapping[PlayerId, list[str]]) -> State:
     names = {player: player for player in state.players}
     for player, lines in standing.items():
-        script = NOTATION.read("\n".join(lines), names)
+        script = NOTATION.on_map(state.map.name).read("\n".join(lines), names)
         if script.ignored or not all(isinstance(line.order, Timeless) for line in script.lines):
             raise RulesError('"standing" takes only STANDING and ALLY orders')
         result = turns.run_script(state, player, script, positions.FixedDice(()))

@@ -164,7 +164,7 @@ class SimriskInterpreter(Interpreter[SimOrder]):
     def _sources(self, intent: Intent, target: str) -> list[str]:
         """His territories from which the march could start."""
         wanted = intent.count if isinstance(intent.count, int) else 1 + (intent.keep or 0)
-        own = [code for code in self.map.borders[target] if self.holds(code)]
+        own = [code for code in self.map.entrances[target] if self.holds(code)]
         able = [
             code for code in own if self._left(code, self.situation.earlier(Move(code, 0, target))) >= wanted
         ]

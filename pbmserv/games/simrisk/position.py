@@ -7,13 +7,12 @@ from msgspec.structs import replace
 
 from pbmserv.engine import positions
 from pbmserv.engine.fog import known_board
-from pbmserv.engine.maps import load_map
+from pbmserv.engine.maps.choosing import chosen_map
 from pbmserv.engine.notation.framing.framed import Horizon, orders_for_now
-from pbmserv.engine.options import read_options
 from pbmserv.engine.order_sheet import Sheet, revise
 from pbmserv.games.simrisk.notation import NOTATION
 from pbmserv.games.simrisk.rules import turn, views
-from pbmserv.games.simrisk.rules.game import MAP, TURNS_AHEAD
+from pbmserv.games.simrisk.rules.game import TURNS_AHEAD
 from pbmserv.games.simrisk.rules.options import OPTIONS, variant_of
 from pbmserv.games.simrisk.rules.state import Events, Phase, State
 
@@ -30,10 +29,11 @@ class _Position(positions.Position, kw_only=True):
 def adjudicate(position: dict[str, Any]) -> dict[str, Any]:
     given = positions.read_position(position, _Position)
     state = _state_of(given)
+    notation = NOTATION.on_map(state.map)
     orders, refused, horizon = {}, {}, Horizon(given.turn or None, TURNS_AHEAD)
     for player in sorted(given.orders):
-        script = orders_for_now(given.orders[player], NOTATION, {}, horizon)
-        script = NOTATION.settle(script, partial(views.view, state, player))
+        script = orders_for_now(given.orders[player], notation, {}, horizon)
+        script = notation.settle(script, partial(views.view, state, player))
         revision = revise(Sheet(), script, False, partial(turn.faults, state, player))
         orders[player] = revision.state.orders
         if revision.refused:
@@ -56,15 +56,16 @@ def adjudicate(position: dict[str, Any]) -> dict[str, Any]:
 
 
 def _state_of(given: _Position) -> State:
-    game_map = load_map(MAP)
+    players = tuple(sorted({owner for owner, _ in given.board.values()}))
+    positions.check_teams(given.teams, given.options, players)
+    options = given.all_options(OPTIONS)
+    game_map = chosen_map(options)
     board = positions.read_board(game_map, given.board)
-    players = tuple(sorted({holding.owner for holding in board.values()}))
     positions.check_hands(game_map, given.hands, players)
     positions.check_players("due", given.due, players)
-    positions.check_teams(given.teams, given.options, players)
     state = State(
-        map=MAP,
-        variant=variant_of(read_options(OPTIONS, given.options)),
+        map=game_map.name,
+        variant=variant_of(options),
         players=players,
         teams=given.teams,
         turn=given.turn,

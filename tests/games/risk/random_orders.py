@@ -1,8 +1,9 @@
 """Orders that are often legal and seldom wise, to reach positions that the bot never would."""
 
+from pbmserv.engine.maps import load_map
 from pbmserv.games.risk.rules import orders
-from pbmserv.games.risk.rules.options import WORLD
-from pbmserv.games.risk.rules.routes import seas_of
+
+WORLD = load_map("world")
 
 
 def random_order(state, player, luck):
@@ -48,5 +49,8 @@ def random_order(state, player, luck):
 
 
 def random_build(state, player, luck):
-    ports = [code for code, holding in state.board.items() if holding.owner == player and seas_of(code)]
-    return [orders.Build(port, luck.choice(seas_of(port))) for port in luck.sample(ports, min(1, len(ports)))]
+    ports = [code for code, holding in state.board.items() if holding.owner == player and WORLD.seas_of(code)]
+    return [
+        orders.Build(port, luck.choice(WORLD.seas_of(port)))
+        for port in luck.sample(ports, min(1, len(ports)))
+    ]

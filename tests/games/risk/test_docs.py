@@ -6,13 +6,15 @@ import re
 import pytest
 
 from pbmserv.bundled import bundled
+from pbmserv.engine.maps import load_map
 from pbmserv.engine.options import RulesError, read_options
 from pbmserv.games import GAMES
 from pbmserv.games.risk import GAME
 from pbmserv.games.risk.rules.legality import check_legal
-from pbmserv.games.risk.rules.options import WORLD
 from pbmserv.games.risk.rules.orders import Fortify
 from tests.games.risk.games import EVERYTHING, read
+
+WORLD = load_map("world")
 
 
 def page(name):

@@ -2,11 +2,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from pbmserv.engine.maps import load_map
 from pbmserv.engine.orders import Cards, End, Pass, Place
 from pbmserv.games.risk.notation import EXAMPLES, NOTATION
 from pbmserv.games.risk.rules import orders
-from pbmserv.games.risk.rules.options import WORLD
 
+WORLD = load_map("world")
 # Names that are also a territory, a keyword and a navy.
 NAMES = {"red": "mid", "blue": "bob-2", "yellow": "max", "green": "n1"}
 

@@ -1,12 +1,13 @@
 """What receipts and reports say."""
 
+from pbmserv.engine.maps import load_map
 from pbmserv.engine.view import PUBLIC, Navy
 from pbmserv.games.risk import GAME
-from pbmserv.games.risk.rules.options import WORLD
 from pbmserv.games.risk.rules.state import Unit
 from tests.games.risk.games import EVERYTHING, NAMES, after, closed, midgame, read, started
 from tests.games.risk.words import text_of
 
+WORLD = load_map("world")
 BOARD = "mid red 5, ind red 1, egy blue 2, naf blue 4, per yellow 1"
 ROLLS = (2, 6, 3, 5, 3, 1, 6, 1, 2)
 

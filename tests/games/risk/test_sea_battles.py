@@ -8,12 +8,13 @@ import pytest
 
 import pbmserv
 from pbmserv.club.records.verification import MismatchError
+from pbmserv.engine.maps import load_map
 from pbmserv.engine.view import Navy
 from pbmserv.games.risk import GAME
-from pbmserv.games.risk.rules.routes import seas_of
 from pbmserv.games.risk.rules.state import NAVY_COST
 from tests.games.risk.games import NAMES, after, midgame
 
+WORLD = load_map("world")
 # Played on release 1.0.0, which skipped bob's second ENGAGE, in a closed turn and in the open one.
 OLD_RECORD = gzip.decompress((Path(__file__).parent / "engaged-twice-1.0.0.json.gz").read_bytes()).decode()
 
@@ -43,7 +44,7 @@ def test_only_the_entry_that_needs_it_is_marked_as_corrected(site):
     for user in ("ann", "bob"):
         site.order(user, "PASS")
     board = site.export()["board"]
-    port = {owner: code for code, (owner, _) in board.items() if "nao" in seas_of(code)}
+    port = {owner: code for code, (owner, _) in board.items() if "nao" in WORLD.seas_of(code)}
     for user, rest in (("ann", "SAIL n1 nao\nEND"), ("bob", "SAIL n2 nao\nENGAGE nao ann n2 ROLLS 1")):
         left = site.export()["state"]["turn"]["left"] - NAVY_COST
         site.order(user, f"BUILD {port[user]} nao\n{port[user]} {left}\n{rest}")

@@ -6,7 +6,6 @@ from typing import Final
 
 from pbmserv.games.risk.bot.plan import Plan, expected_loss
 from pbmserv.games.risk.rules.actions.land import overrun_dice
-from pbmserv.games.risk.rules.options import WORLD
 from pbmserv.games.risk.rules.orders import Attack, Limits, Overrun, Party
 
 AVERAGE_DIE: Final = 3.5
@@ -21,8 +20,8 @@ def worths(plan: Plan) -> dict[str, float]:
     table = plan.table
     sizes = Counter(holding.owner for holding in table.board.values())
     worth = {}
-    for code, members in WORLD.members.items():
-        bonus = WORLD.continents[code].bonus
+    for code, members in table.map.members.items():
+        bonus = table.map.continents[code].bonus
         owners = [table.owner(territory) for territory in members]
         share = (owners.count(table.player) + 1) / len(members)
         gain = bonus / len(members) * (1 + 6 * share**2) + (bonus if len(set(owners)) == 1 else 0)
@@ -34,7 +33,8 @@ def worths(plan: Plan) -> dict[str, float]:
                 worth[territory] = keep_out * (1 + (0 if has_mate else gain)) + (
                     4 / sizes[owner] if owner else 0
                 )
-    return worth
+    # A territory need not lie in any continent.
+    return {code: 1.0 for code in table.map.territories if not table.is_friendly(code)} | worth
 
 
 def troops_needed(plan: Plan, target: str) -> int:

@@ -9,9 +9,8 @@ from pbmserv.engine.view import Navy
 from pbmserv.games.risk.bot import campaign
 from pbmserv.games.risk.bot.plan import Plan
 from pbmserv.games.risk.rules.actions.movement import spare_armies
-from pbmserv.games.risk.rules.options import WORLD
 from pbmserv.games.risk.rules.orders import Build, Engage, Invade, Load, Party, Sail
-from pbmserv.games.risk.rules.routes import seas_of, voyage
+from pbmserv.games.risk.rules.routes import voyage
 from pbmserv.games.risk.rules.state import NAVY_COST, NAVY_HOLD
 
 MOST_NAVIES: Final = 2
@@ -28,7 +27,9 @@ def fit_out(plan: Plan) -> None:
     worth, navies = campaign.worths(plan), _own(plan)
     options = [navy for navy in navies if navy.port]
     if len(navies) < MOST_NAVIES and table.turn.left >= NAVY_COST + 2 * NAVY_HOLD:
-        options += [Navy("", table.player, sea, code) for code in table.held() for sea in seas_of(code)]
+        options += [
+            Navy("", table.player, sea, code) for code in table.held() for sea in plan.table.map.seas_of(code)
+        ]
     raids = [(worth[target], navy) for navy in options if (target := _raid_target(plan, worth, navy))]
     if not raids:
         return
@@ -49,7 +50,7 @@ def raid(plan: Plan) -> None:
         if target := _raid_target(plan, worth, navy):
             if navy.port and not (navy.armies or navy.armour):
                 _embark(plan, navy.name, navy.port)
-            helpers = [code for code in WORLD.borders[target] if plan.table.holds(code)]
+            helpers = [code for code in plan.table.map.borders[target] if plan.table.holds(code)]
             by_land = [Party(code, None) for code in helpers if plan.table.board[code].armies in (2, 3)]
             plan.order(Invade(target, (navy.name,), tuple(by_land)))
 
@@ -95,8 +96,10 @@ def _raid_target(plan: Plan, worth: Mapping[str, float], navy: Navy) -> str | No
 
 
 def _reaches(plan: Plan, navy: Navy, place: str) -> bool:
-    is_navigable = place in WORLD.seas or bool(seas_of(place))
-    return is_navigable and voyage(navy, place).points <= plan.table.turn.points_left(navy.name)
+    is_navigable = place in plan.table.map.seas or bool(plan.table.map.seas_of(place))
+    return is_navigable and voyage(plan.table.map, navy, place).points <= plan.table.turn.points_left(
+        navy.name
+    )
 
 
 def _own(plan: Plan) -> list[Navy]:

@@ -6,7 +6,6 @@ from pbmserv.engine.dice import Dice
 from pbmserv.engine.vetting import RefusalError, SkipError
 from pbmserv.games.risk.rules.actions.dispatch import play
 from pbmserv.games.risk.rules.combat import Combat, Outcome
-from pbmserv.games.risk.rules.options import WORLD
 from pbmserv.games.risk.rules.orders import Attacking, RiskOrder
 from pbmserv.games.risk.rules.state import RiskView, Turn
 from pbmserv.games.risk.rules.table import Table
@@ -52,7 +51,7 @@ class Plan:
         return bordering or [code for code in self.table.held() if self.foreign(code)]
 
     def foreign(self, territory: str) -> list[str]:
-        return [code for code in WORLD.borders[territory] if not self.table.is_friendly(code)]
+        return [code for code in self.table.map.borders[territory] if not self.table.is_friendly(code)]
 
     def strength(self, territory: str) -> int:
         holding = self.table.board.get(territory)

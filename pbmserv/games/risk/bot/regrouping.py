@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
+from pbmserv.engine.maps.borders import steps_from
 from pbmserv.games.risk.bot.plan import Plan
 from pbmserv.games.risk.rules.actions.movement import spare_armies, transport_allowance
-from pbmserv.games.risk.rules.options import WORLD
 from pbmserv.games.risk.rules.orders import Armour, Fighter, Fortify, Transport
 from pbmserv.games.risk.rules.routes import by_air
 from pbmserv.games.risk.rules.state import STEPS
@@ -13,14 +13,16 @@ from pbmserv.games.risk.rules.state import STEPS
 def regroup(plan: Plan) -> None:
     table = plan.table
     held = table.held()
-    land = [code for code in WORLD.territories if table.is_friendly(code)]
+    land = [code for code in table.map.territories if table.is_friendly(code)]
     front = [*plan.front(), *(code for code in land if table.is_mates(code) and plan.foreign(code))]
     if not front:
         return
-    routes = [WORLD.steps_through(code, set(land)) for code in front]
-    depth = {code: min((route[code] for route in routes if code in route), default=0) for code in land}
+    friendly = set(land)
+    # Counted back from one place that is a step beyond all the fronts.
+    steps = steps_from("", lambda code: friendly.intersection(table.map.entrances[code]) if code else front)
+    depth = {code: steps.get(code, 1) - 1 for code in land}
     rear = sorted((code for code in held if depth[code]), key=lambda code: -table.board[code].armies)
-    for code in rear:
+    for code in rear if table.units else ():
         _move_units(plan, code, {own: depth[own] for own in held})
     idle = [code for code in rear if spare_armies(table.board[code], None)]
     if table.is_on("transport"):
@@ -30,15 +32,15 @@ def regroup(plan: Plan) -> None:
             if room > 0:
                 plan.order(Transport(code, min(room, spare_armies(table.board[code], None)), target))
     elif idle and not table.turn.regrouped:
-        nearer = (code for code in WORLD.borders[idle[0]] if code in depth)
+        nearer = (code for code in table.map.borders[idle[0]] if code in steps)
         plan.order(Fortify(idle[0], None, min(nearer, key=lambda code: (depth[code], -plan.strength(code)))))
 
 
 def _move_units(plan: Plan, source: str, depth: Mapping[str, int]) -> None:
     holding = plan.table.board[source]
     for count, order, steps, most in (
-        (holding.armour, Armour, WORLD.steps_through(source, depth), STEPS["armour"]),
-        (holding.fighters, Fighter, by_air(source), STEPS["fighter"]),
+        (holding.armour, Armour, plan.table.map.steps_through(source, depth), STEPS["armour"]),
+        (holding.fighters, Fighter, by_air(plan.table.map, source), STEPS["fighter"]),
     ):
         nearer = [code for code in depth if depth[code] < depth[source] and steps.get(code, most + 1) <= most]
         if count and nearer:

@@ -4,9 +4,8 @@ from pbmserv.engine.fog import is_named
 from pbmserv.engine.narration import teams
 from pbmserv.engine.narration.blocks import section
 from pbmserv.engine.narration.cards import hand_blocks
-from pbmserv.engine.narration.voice import Voice
 from pbmserv.engine.view import Names, Navy
-from pbmserv.games.risk.narrator.naming import name_of, pieces, with_code
+from pbmserv.games.risk.narrator.naming import Teller, pieces
 from pbmserv.games.risk.notation import NOTATION
 from pbmserv.games.risk.rules.actions.sea import cargo_of
 from pbmserv.games.risk.rules.state import RiskView
@@ -28,7 +27,7 @@ def belongings(view: RiskView, names: Names) -> list[Block]:
 
 def navies(view: RiskView, names: Names) -> list[Block]:
     """Every navy: the reader's own, and then the others', against which he must guard his coasts."""
-    voice = Voice(view.seat, names)
+    voice = Teller(view.seat, names, view)
     blocks: list[Block] = []
     for title, is_own in (("Your navies", True), ("Other navies", False)):
         fleet = [navy for navy in view.navies if (navy.owner == view.seat) == is_own]
@@ -48,11 +47,11 @@ def mates_orders(view: RiskView, names: Names) -> list[Block]:
     return teams.mates_orders(lines, names)
 
 
-def _navy(view: RiskView, navy: Navy, voice: Voice) -> str:
+def _navy(view: RiskView, navy: Navy, voice: Teller) -> str:
     name = navy.name if is_named(navy.name) else "navy"
     label = f"Navy {name}" if navy.owner == view.seat else f"{voice.whose(navy.owner)} {name}"
-    where = f"in port in {name_of(navy.port)}, facing" if navy.port else "at sea in"
-    words = f"{label} is {where} {with_code(navy.sea)}"
+    where = f"in port in {voice.place(navy.port)}, facing" if navy.port else "at sea in"
+    words = f"{label} is {where} {voice.with_code(navy.sea)}"
     if cargo := cargo_of(navy):
         words += f", carrying {pieces(cargo)}"
     if navy.stacked_with:

@@ -4,6 +4,9 @@ from collections import Counter
 
 from pbmserv.engine.cards import best_set, set_value
 from pbmserv.engine.holdings import front_line, held_by
+from pbmserv.engine.maps import load_map
+from pbmserv.engine.maps.choosing import USUAL_MAP
+from pbmserv.engine.maps.examples import examples_on
 from pbmserv.engine.narration.blocks import (
     CLEAR,
     PASS_PLACING,
@@ -19,12 +22,12 @@ from pbmserv.engine.narration.voice import Voice
 from pbmserv.engine.orders import Cards, End, Place
 from pbmserv.engine.teams import in_turn_order, mates_of
 from pbmserv.engine.view import Names
-from pbmserv.games.risk.narrator.naming import name_of, pieces
+from pbmserv.games.risk.narrator.naming import pieces
 from pbmserv.games.risk.rules import orders
 from pbmserv.games.risk.rules.actions.deploying import shortfalls
 from pbmserv.games.risk.rules.actions.dispatch import deploy
 from pbmserv.games.risk.rules.actions.movement import transport_allowance
-from pbmserv.games.risk.rules.options import WORLD, is_on
+from pbmserv.games.risk.rules.options import is_on
 from pbmserv.games.risk.rules.state import RiskView, Turn
 from pbmserv.games.risk.rules.table import Table
 from pbmserv.games.risk.rules.views import state_seen
@@ -81,7 +84,8 @@ def instructions(view: RiskView, names: Names, brief: bool = False) -> list[Bloc
     if forms := [form for switch, forms in _FORMS.items() if is_on(view.options, switch) for form in forms]:
         number = view.next_navies.get(view.turn.player, view.navies_built + 1)
         naming = f" The next navy built will be n{number}." if view.shows_seas else ""
-        shown = explained([(order, "" if brief else remark) for order, remark in forms])
+        lines = examples_on(load_map(view.map), [str(order) for order, _ in forms], load_map(USUAL_MAP))
+        shown = explained([(line, "" if brief else form[1]) for line, form in zip(lines, forms, strict=True)])
         blocks += [Paragraph(f"This board also has orders of these forms.{naming}"), shown]
     return blocks
 
@@ -100,7 +104,7 @@ def what_is_left(view: RiskView, turn: Turn) -> str:
         return " ".join([f"You still have {_unplaced(turn)} to place.", *_placing_rules(view, turn)])
     choices = [] if turn.regrouped else ["attack"]
     if is_on(view.options, "transport"):
-        room = transport_allowance(len(held_by(WORLD, view.board, turn.player))) - turn.regrouped
+        room = transport_allowance(len(held_by(load_map(view.map), view.board, turn.player))) - turn.regrouped
         choices += [f"transport up to {armies(room)}"] if room > 0 else []
     elif not turn.regrouped:
         choices.append("fortify once")
@@ -113,12 +117,15 @@ def _unplaced(turn: Turn) -> str:
 
 
 def _opening(view: RiskView) -> list[Block]:
-    seat = str(view.seat)
+    seat, game_map = str(view.seat), load_map(view.map)
     stronghold = (
-        front_line(WORLD, view.board, seat, mates_of(view.progress.teams, seat))
-        or held_by(WORLD, view.board, seat)
+        front_line(game_map, view.board, seat, mates_of(view.progress.teams, seat))
+        or held_by(game_map, view.board, seat)
     )[0]
-    placement = Place(stronghold, (view.due[seat] + 1) // 2), f"more armies in {name_of(stronghold)}"
+    placement = (
+        Place(stronghold, (view.due[seat] + 1) // 2),
+        f"more armies in {game_map.territories[stronghold].name}",
+    )
     rule = "Everybody places at once, in secret, on his own territories. After that you play one at a time."
     return how_to_order([placement, PASS_PLACING, WAIT, CLEAR], rule, SECOND_MAIL)
 
@@ -138,7 +145,7 @@ def _whole_turn(table: Table) -> list[Example]:
     board = table.board
     base = max(table.front_line() or table.held(), key=lambda code: board[code].armies)
     examples = _deployment(table, base) if table.turn.deploying else []
-    foreign = [code for code in WORLD.borders[base] if not table.is_friendly(code)]
+    foreign = [code for code in table.map.borders[base] if not table.is_friendly(code)]
     if foreign and board[base].armies > 1 and not table.turn.regrouped:
         target = min(foreign, key=lambda code: board[code].armies if code in board else 0)
         limits = orders.Limits(until=2 if board[base].armies > 3 else None)
@@ -155,25 +162,25 @@ def _deployment(table: Table, base: str) -> list[Example]:
             deploy(table, order)
         examples.append((", ".join(map(str, line)), remark))
 
-    while cards := best_set(WORLD, table.hands.get(table.player, ()), table.held()):
-        show(f"trade this set for {set_value(WORLD, cards)} more", Cards(cards))
+    while cards := best_set(table.map, table.hands.get(table.player, ()), table.held()):
+        show(f"trade this set for {set_value(table.map, cards)} more", Cards(cards))
     awards = Counter(table.turn.awards)
     for home in dict.fromkeys(unit.home for unit in awards):
         best = _best_first(table, home)[0]
         units = [orders.PlaceUnits(best, awards[unit], unit.kind) for unit in awards if unit.home == home]
-        show(f"from {WORLD.continents[home].name}", *units)
+        show(f"from {table.map.continents[home].name}", *units)
     for home, missing in shortfalls(table, {}).items():
         if placements := _spread(table, home, min(missing, table.turn.left)):
-            show(f"the bonus of {WORLD.continents[home].name}", *placements)
+            show(f"the bonus of {table.map.continents[home].name}", *placements)
     if table.turn.left:
-        show(f"more armies in {name_of(base)}", Place(base, table.turn.left))
+        show(f"more armies in {table.map.territories[base].name}", Place(base, table.turn.left))
     return examples
 
 
 def _best_first(table: Table, continent: str) -> list[str]:
     """His territories there: those on a front before the rest, and the stronger before the weaker."""
     front = table.front_line()
-    held = filter(table.holds, WORLD.members[continent])
+    held = filter(table.holds, table.map.members[continent])
     return sorted(held, key=lambda code: (code not in front, -table.board[code].armies))
 
 
@@ -181,7 +188,7 @@ def _spread(table: Table, continent: str, owed: int) -> list[Place]:
     """Placements that meet a continent's `-spread`, in as few territories as may be."""
     placements = []
     for code in _best_first(table, continent):
-        count = min(owed, WORLD.continents[continent].spread - table.turn.placed.get(code, 0))
+        count = min(owed, table.map.continents[continent].spread - table.turn.placed.get(code, 0))
         if count > 0:
             placements.append(Place(code, count))
             owed -= count
@@ -192,7 +199,7 @@ def _regrouping(table: Table, base: str) -> list[Example]:
     transports = table.is_on("transport")
     sources = [
         code
-        for code in (table.held() if transports else WORLD.borders[base])
+        for code in (table.held() if transports else table.map.entrances[base])
         if code != base and table.holds(code) and table.board[code].armies > 1
     ]
     if not sources or table.turn.regrouped:
@@ -208,9 +215,10 @@ def _regrouping(table: Table, base: str) -> list[Example]:
 def _placing_rules(view: RiskView, turn: Turn) -> list[str]:
     if not turn.deploying:
         return []
+    table = Table(state_seen(view), turn)
     owed = [
-        f"{WORLD.continents[code].name} needs {missing}"
-        f" (counting at most {WORLD.continents[code].spread} a territory)"
-        for code, missing in shortfalls(Table(state_seen(view), turn), {}).items()
+        f"{table.map.continents[code].name} needs {missing}"
+        f" (counting at most {table.map.continents[code].spread} a territory)"
+        for code, missing in shortfalls(table, {}).items()
     ]
     return [f"A continent's bonus must be spread over it: {listed(owed)}."] if owed else []

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable
 
-from pbmserv.engine.narration.voice import Voice
 from pbmserv.engine.teams import side_of
 from pbmserv.engine.view import Names, PlayerId
-from pbmserv.games.risk.narrator.naming import name_of
+from pbmserv.games.risk.narrator.naming import Teller
 from pbmserv.games.risk.narrator.rolls import defenders_of
 from pbmserv.games.risk.narrator.sentences import narrate
 from pbmserv.games.risk.rules.events import Battle, Eliminated, Moved, SeaBattle
@@ -16,7 +15,7 @@ from pbmserv.prose.words import armies, counted, listed
 
 def story(view: RiskView, names: Names) -> list[Block]:
     """The last turn. Its dice are shown to the defender, since the attacker has had them in a receipt."""
-    last, voice = view.last, Voice(view.seat, names)
+    last, voice = view.last, Teller(view.seat, names, view)
     if last is None:
         return []
     if last.player is None:
@@ -37,7 +36,7 @@ def story(view: RiskView, names: Names) -> list[Block]:
 
 
 def preview(view: RiskView, names: Names) -> list[Block]:
-    events = narrate(view.events, Voice(None, names), lambda _: False)
+    events = narrate(view.events, Teller(None, names, view), lambda _: False)
     if not events:
         return [Paragraph("These orders would change nothing on the board.")]
     caveat = (
@@ -47,7 +46,7 @@ def preview(view: RiskView, names: Names) -> list[Block]:
     return [Heading("If these orders were given"), *events, Paragraph(caveat)]
 
 
-def _own_news(last: ClosedTurn, mover: PlayerId, voice: Voice) -> list[str]:
+def _own_news(last: ClosedTurn, mover: PlayerId, voice: Teller) -> list[str]:
     """The reader's own gains and losses; nothing if the turn passed him by."""
     reader = voice.reader
     battles = [event for event in last.events if isinstance(event, Battle)]
@@ -55,15 +54,16 @@ def _own_news(last: ClosedTurn, mover: PlayerId, voice: Voice) -> list[str]:
     taken = [battle.target for battle in battles if battle.advanced]
     stood = [battle.target for battle in battles if battle.target not in taken]
     attacks = reader == mover
+    fallen, held = _places(voice, taken), _places(voice, stood)
     news = [
-        f"You took {_places(taken)}." if attacks else f"You lost {_places(taken)} to {voice.who(mover)}.",
-        f"You were beaten back from {_places(stood)}." if attacks else f"You held {_places(stood)}.",
+        f"You took {fallen}." if attacks else f"You lost {fallen} to {voice.who(mover)}.",
+        f"You were beaten back from {held}." if attacks else f"You held {held}.",
     ]
     news = [words for words, places in zip(news, (taken, stood), strict=True) if places]
     if gifts := [
         event for event in last.events if isinstance(event, Moved) and reader and event.taker == reader
     ]:
-        places = _places(gift.target for gift in gifts)
+        places = _places(voice, [gift.target for gift in gifts])
         news.append(f"In {places}, {voice.who(mover)} gave you {armies(sum(gift.count for gift in gifts))}.")
     at_sea = (event for event in last.events if isinstance(event, SeaBattle))
     fleets = [fleet for battle in at_sea for fleet in (battle.attacker, *battle.defenders)]
@@ -74,5 +74,5 @@ def _own_news(last: ClosedTurn, mover: PlayerId, voice: Voice) -> list[str]:
     return news
 
 
-def _places(codes: Iterable[str]) -> str:
-    return listed(map(name_of, dict.fromkeys(codes)))
+def _places(voice: Teller, codes: Iterable[str]) -> str:
+    return listed(map(voice.place, dict.fromkeys(codes)))

@@ -3,21 +3,28 @@
 from collections.abc import Sequence
 
 from pbmserv.engine.fog import is_named
-from pbmserv.engine.view import HIDDEN, Holding
+from pbmserv.engine.maps import load_map
+from pbmserv.engine.narration.voice import Voice
+from pbmserv.engine.view import HIDDEN, Holding, Names, PlayerId, View
 from pbmserv.games.risk.rules.events import Counts
-from pbmserv.games.risk.rules.options import WORLD
 from pbmserv.games.risk.rules.orders import PLURALS
 from pbmserv.prose.words import counted, listed
 
 
-def name_of(place: str) -> str:
-    if place == HIDDEN:
-        return "the fog"
-    return f"the {WORLD.seas[place].name}" if place in WORLD.seas else WORLD.territories[place].name
+class Teller(Voice):
+    """Names the players and the places of a view to one reader."""
 
+    def __init__(self, reader: PlayerId | None, names: Names, view: View) -> None:
+        super().__init__(reader, names)
+        self.map = load_map(view.map)
 
-def with_code(place: str) -> str:
-    return name_of(place) if place == HIDDEN else f"{name_of(place)} ({place})"
+    def place(self, code: str) -> str:
+        if code == HIDDEN:
+            return "the fog"
+        return f"the {self.map.seas[code].name}" if code in self.map.seas else self.map.territories[code].name
+
+    def with_code(self, code: str) -> str:
+        return self.place(code) if code == HIDDEN else f"{self.place(code)} ({code})"
 
 
 def navy_name(navy: str) -> str:

@@ -1,18 +1,17 @@
 """What a mail did: every roll, how the board now stands, and what is left to do."""
 
+from pbmserv.engine.maps import load_map
 from pbmserv.engine.narration.blocks import twice_ordered
 from pbmserv.engine.narration.cards import hand_blocks
-from pbmserv.engine.narration.voice import Voice
 from pbmserv.engine.order_sheet import Sheet
 from pbmserv.engine.orders import Place
 from pbmserv.engine.teams import is_one_side, mates_of
 from pbmserv.engine.view import Names
 from pbmserv.games.risk.narrator import belongings, guidance
-from pbmserv.games.risk.narrator.naming import garrison, name_of
+from pbmserv.games.risk.narrator.naming import Teller, garrison
 from pbmserv.games.risk.narrator.sentences import narrate
 from pbmserv.games.risk.rules import events
 from pbmserv.games.risk.rules.opening import unplaced
-from pbmserv.games.risk.rules.options import WORLD
 from pbmserv.games.risk.rules.state import RiskView, Turn
 from pbmserv.prose.document import Block, Heading, Paragraph, Verbatim
 from pbmserv.prose.words import armies, listed
@@ -44,11 +43,11 @@ def _opening(view: RiskView, sheet: Sheet[Place]) -> list[Block]:
 
 
 def _script(view: RiskView, turn: Turn, names: Names) -> list[Block]:
-    happened = narrate(view.events, Voice(view.seat, names), lambda _: True)
+    happened = narrate(view.events, Teller(view.seat, names, view), lambda _: True)
     blocks: list[Block] = [Heading("What your orders did"), *happened] if happened else []
     if is_one_side(view.progress.teams, view.progress.alive):
         whose = "your team's" if view.progress.teams else "yours"
-        return [*blocks, Paragraph(f"The world is {whose}.")]
+        return [*blocks, Paragraph(f"The whole map is {whose}.")]
     if turn.ended:
         card = " You have earned a card." if turn.conquered and view.options["cards"] else ""
         return [*blocks, Paragraph(f"Your turn is over.{card}")]
@@ -74,15 +73,16 @@ def _battlefield(view: RiskView) -> list[str]:
             touched += [event.source, event.target]
         elif isinstance(event, events.Placed):
             touched += event.counts
-    board = view.board
+    board, game_map = view.board, load_map(view.map)
     own = [code for code in dict.fromkeys(touched) if code in board and board[code].owner == view.seat]
     strong = (code for code in own if board[code].armies + board[code].armour > 1)
-    near = dict.fromkeys([*touched, *(other for code in strong for other in WORLD.borders[code])])
+    near = dict.fromkeys([*touched, *(other for code in strong for other in game_map.borders[code])])
     side = (view.seat, *mates_of(view.progress.teams, view.seat))
     foreign = [code for code in near if code in board and board[code].owner not in side]
     against = "Against you stands" if len(foreign) == 1 else "Against you stand"
+    lands = game_map.territories
     return [
-        f"{opening} {listed(f'{name_of(code)} ({garrison(board[code])})' for code in codes)}."
+        f"{opening} {listed(f'{lands[code].name} ({garrison(board[code])})' for code in codes)}."
         for opening, codes in (("You now hold", own), (against, foreign))
         if codes
     ]

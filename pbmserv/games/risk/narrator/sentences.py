@@ -9,13 +9,11 @@ from msgspec.structs import replace
 from pbmserv.engine.cards import HELD_CARD_BONUS
 from pbmserv.engine.fog import is_named
 from pbmserv.engine.narration.cards import gains, placement_sentence, trade_sentence
-from pbmserv.engine.narration.voice import Voice
-from pbmserv.games.risk.narrator.naming import fleet_names, force, name_of, navy_name, pieces, with_code
+from pbmserv.games.risk.narrator.naming import Teller, fleet_names, force, navy_name, pieces
 from pbmserv.games.risk.narrator.rolls import roll_lines
 from pbmserv.games.risk.rules import events
 from pbmserv.games.risk.rules.combat import Odds
 from pbmserv.games.risk.rules.events import Battle, Event, Fleet, Placed, SeaBattle
-from pbmserv.games.risk.rules.options import WORLD
 from pbmserv.prose.document import Block, Bullets, Item, Verbatim
 from pbmserv.prose.words import counted, listed
 
@@ -23,7 +21,7 @@ _VERBS = {"attack": "attacked", "overrun": "stormed", "invasion": "made a landin
 
 
 def narrate(
-    history: Iterable[Event], voice: Voice, shows_dice: Callable[[Battle | SeaBattle], bool]
+    history: Iterable[Event], voice: Teller, shows_dice: Callable[[Battle | SeaBattle], bool]
 ) -> list[Block]:
     """A bullet an event, broken by the rolls of the chosen battles and by lines cut or skipped."""
     blocks: list[Block] = []
@@ -44,7 +42,7 @@ def narrate(
     return [*blocks, Bullets(items)] if items else blocks
 
 
-def sentence(event: Event, voice: Voice) -> str:
+def sentence(event: Event, voice: Teller) -> str:
     who = voice.subject(event.player)
     match event:
         case Battle():
@@ -55,22 +53,25 @@ def sentence(event: Event, voice: Voice) -> str:
             bonus = (
                 f" Each that shows a territory of yours adds {HELD_CARD_BONUS} there." if trade.held else ""
             )
-            return trade_sentence(WORLD, trade, event.player, voice) + bonus
+            return trade_sentence(voice.map, trade, event.player, voice) + bonus
         case Placed(player, counts, kind, by_server):
-            what, where = pieces({kind: sum(counts.values())}), gains(WORLD, counts)
+            what, where = pieces({kind: sum(counts.values())}), gains(voice.map, counts)
             return placement_sentence(what, where, player, by_server, voice)
         case events.Moved(_, kind, count, source, target, taker) if taker:
             gift = f"{voice.who(taker)} {pieces({kind: count})}"
-            return f"{who} gave {gift}, which went out of {name_of(source)} into {with_code(target)}."
+            return (
+                f"{who} gave {gift}, which went out of {voice.place(source)} into {voice.with_code(target)}."
+            )
         case events.Moved(_, kind, count, source, target) | events.Retreated(_, kind, count, source, target):
             verb = "moved" if isinstance(event, events.Moved) else "withdrew"
-            return f"{who} {verb} {pieces({kind: count})} out of {name_of(source)} into {with_code(target)}."
+            way = f"out of {voice.place(source)} into {voice.with_code(target)}"
+            return f"{who} {verb} {pieces({kind: count})} {way}."
         case events.Eliminated():
             return _elimination(event, voice)
         case events.Sortie(_, source, count):
-            return f"{who} sent a force of {count} out of {name_of(source)} to attack in the fog."
+            return f"{who} sent a force of {count} out of {voice.place(source)} to attack in the fog."
         case events.Unwitnessed(_, taken, victims):
-            deeds = [f"took {listed(map(name_of, taken))}"] if taken else []
+            deeds = [f"took {listed(map(voice.place, taken))}"] if taken else []
             deeds += [f"put {listed(map(voice.who, victims))} out of the game"] if victims else []
             return f"{who} {', and '.join(deeds)}."
         case events.Closed(player, drew_card, at_deadline):
@@ -79,31 +80,31 @@ def sentence(event: Event, voice: Voice) -> str:
     return "" if isinstance(event, events.Noted) else _of_navy(event, voice)
 
 
-def _of_navy(event: events.NavyEvent, voice: Voice) -> str:
+def _of_navy(event: events.NavyEvent, voice: Teller) -> str:
     who, navy = voice.subject(event.player), navy_name(event.navy)
     match event:
         case events.Built(_, _, port, sea):
             name = f" ({navy})" if is_named(event.navy) else ""
-            return f"{who} launched a new navy{name} in {name_of(port)}, facing {name_of(sea)}."
+            return f"{who} launched a new navy{name} in {voice.place(port)}, facing {voice.place(sea)}."
         case events.Loaded(_, _, port, cargo):
-            return f"{who} loaded {pieces(cargo)} aboard {navy} in {name_of(port)}."
+            return f"{who} loaded {pieces(cargo)} aboard {navy} in {voice.place(port)}."
         case events.Unloaded(_, _, port, cargo):
-            return f"{who} landed {pieces(cargo)} off {navy} in {name_of(port)}."
+            return f"{who} landed {pieces(cargo)} off {navy} in {voice.place(port)}."
         case events.Sailed(_, _, source, target):
-            return f"{who} sailed {navy} out of {name_of(source)} into {with_code(target)}."
+            return f"{who} sailed {navy} out of {voice.place(source)} into {voice.with_code(target)}."
         case events.Stacked(_, _, sea, host):
-            return f"{who} stacked {navy} with {voice.whose(host)} fleet in {name_of(sea)}."
+            return f"{who} stacked {navy} with {voice.whose(host)} fleet in {voice.place(sea)}."
         case events.Unstacked(_, _, sea, host):
             subject = f"Navy {navy}" if is_named(event.navy) else f"A navy of {voice.whose(event.player)}"
-            return f"{subject} is no longer stacked with {voice.whose(host)} fleet in {name_of(sea)}."
+            return f"{subject} is no longer stacked with {voice.whose(host)} fleet in {voice.place(sea)}."
 
 
-def _battle(battle: Battle, voice: Voice) -> str:
-    who, origins = voice.subject(battle.player), listed(map(name_of, battle.sources))
+def _battle(battle: Battle, voice: Teller) -> str:
+    who, origins = voice.subject(battle.player), listed(map(voice.place, battle.sources))
     if battle.defender is None:
-        return f"{who} walked into empty {with_code(battle.target)} with {pieces(battle.advanced)}."
+        return f"{who} walked into empty {voice.with_code(battle.target)} with {pieces(battle.advanced)}."
     opening = (
-        f"{who} {_VERBS[battle.manner]} {with_code(battle.target)} from {origins}"
+        f"{who} {_VERBS[battle.manner]} {voice.with_code(battle.target)} from {origins}"
         f"{' in an overrun' if battle.manner == 'overrun' else ''},"
         f" with {force(battle.attackers)} against {voice.whose(battle.defender)} {force(battle.defenders)}."
     )
@@ -121,10 +122,10 @@ def _battle(battle: Battle, voice: Voice) -> str:
     return f"{opening} {losses} {voice.subject(battle.defender)} held it with {force(left)}."
 
 
-def _sea_battle(battle: SeaBattle, voice: Voice) -> str:
+def _sea_battle(battle: SeaBattle, voice: Teller) -> str:
     fleets = listed(f"{voice.whose(fleet.owner)} {fleet_names(fleet.navies)}" for fleet in battle.defenders)
     opening = (
-        f"In {with_code(battle.sea)} {voice.whose(battle.player)} {fleet_names(battle.attacker.navies)}"
+        f"In {voice.with_code(battle.sea)} {voice.whose(battle.player)} {fleet_names(battle.attacker.navies)}"
         f" engaged {fleets}."
     )
     if odds := battle.fought.odds:
@@ -133,12 +134,12 @@ def _sea_battle(battle: SeaBattle, voice: Voice) -> str:
     return f"{opening} In {counted(battle.fought.count, 'roll')} {'; '.join(losses) or 'nothing was sunk'}."
 
 
-def _sinkings(fleet: Fleet, voice: Voice) -> str:
+def _sinkings(fleet: Fleet, voice: Teller) -> str:
     aboard = f" with {pieces(fleet.drowned)} aboard" if fleet.drowned else ""
     return f"{voice.who(fleet.owner)} lost {fleet_names(fleet.sunk)}{aboard}"
 
 
-def _elimination(event: events.Eliminated, voice: Voice) -> str:
+def _elimination(event: events.Eliminated, voice: Teller) -> str:
     words = f"That was {voice.whose(event.victim)} last territory."
     if event.cards:
         words += (

@@ -10,14 +10,14 @@ from pbmserv.engine.fog import UNNAMED, Ground, Sight
 from pbmserv.engine.view import HIDDEN, PlayerId
 from pbmserv.games.risk.rules import events
 from pbmserv.games.risk.rules.events import Battle, Eliminated, Event, Fleet, Moved, Placed
-from pbmserv.games.risk.rules.options import WORLD, is_on
+from pbmserv.games.risk.rules.options import is_on
 from pbmserv.games.risk.rules.orders import Kind
 from pbmserv.games.risk.rules.state import RiskView, State, Turn, Unit
 
 
 def ground_of(state: State) -> Ground:
     has_seas = is_on(state.options, "navies")
-    return Ground(WORLD, state.board, state.players, state.teams, has_seas, state.navies.values())
+    return Ground(state.map, state.board, state.players, state.teams, has_seas, state.navies.values())
 
 
 def first_navies(players: Sequence[PlayerId]) -> dict[PlayerId, int]:

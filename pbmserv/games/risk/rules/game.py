@@ -18,7 +18,7 @@ from pbmserv.engine.view import PlayerId
 from pbmserv.games.risk.rules import opening, turns, views
 from pbmserv.games.risk.rules.editing import edit
 from pbmserv.games.risk.rules.fog import first_navies, ground_of
-from pbmserv.games.risk.rules.options import OPTIONS, WORLD
+from pbmserv.games.risk.rules.options import OPTIONS, checked_map
 from pbmserv.games.risk.rules.orders import RiskOrder, Timeless
 from pbmserv.games.risk.rules.preview import preview
 from pbmserv.games.risk.rules.state import Opening, RiskView, State
@@ -36,7 +36,7 @@ class RiskRules:
     def start(self, seats: int, options: Options, dice: Dice, now: datetime) -> State:
         players = seat_colours(seats)
         teams = form_teams(players, options)
-        board = deal(WORLD, in_turn_order(teams, players), dice)
+        board = deal(checked_map(options), in_turn_order(teams, players), dice)
         first = Opening(starting_due(board, players), {player: Sheet() for player in players})
         state = State(options=dict(options), players=players, teams=teams, board=board, opening=first)
         if options.get("fog"):

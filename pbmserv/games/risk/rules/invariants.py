@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 
 from pbmserv.engine.view import Navy
-from pbmserv.games.risk.rules.options import WORLD, is_on
-from pbmserv.games.risk.rules.routes import continent_of, seas_of
+from pbmserv.games.risk.rules.options import is_on
 from pbmserv.games.risk.rules.state import NAVY_HOLD, State
 
 
@@ -19,7 +18,9 @@ def broken_invariants(state: State) -> Iterator[str]:
         yield from _of_navy(state, navy)
     for place, units in state.units.items():
         for unit in units:
-            if unit.kind == "fighter" and (place not in state.board or continent_of(place) != unit.home):
+            if unit.kind == "fighter" and (
+                place not in state.board or state.map.continent_of(place) != unit.home
+            ):
                 yield f"a fighter in {place} is outside its continent"
 
 
@@ -28,13 +29,13 @@ def _of_navy(state: State, navy: Navy) -> Iterator[str]:
         yield f"{navy.name} belongs to a player with no territory"
     if navy.armies < 0 or navy.armies + NAVY_HOLD * navy.armour > NAVY_HOLD:
         yield f"{navy.name} is overloaded"
-    if navy.sea not in WORLD.seas:
+    if navy.sea not in state.map.seas:
         yield f"{navy.name} is in no sea of the map"
     if navy.port is not None:
         holding = state.board.get(navy.port)
         if holding is None or holding.owner != navy.owner:
             yield f"{navy.name} is in a port that its owner does not hold"
-        elif navy.sea not in seas_of(navy.port):
+        elif navy.sea not in state.map.seas_of(navy.port):
             yield f"{navy.name} faces a sea that {navy.port} is not on"
     if navy.stacked_with is not None:
         hosts = {

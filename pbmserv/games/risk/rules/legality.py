@@ -2,33 +2,36 @@
 
 from collections.abc import Sequence
 
+from pbmserv.engine.maps import GameMap
+from pbmserv.engine.maps.choosing import map_of
 from pbmserv.engine.options import Options
 from pbmserv.engine.orders import no_border
 from pbmserv.engine.vetting import RefusalError
 from pbmserv.games.risk.rules import orders
 from pbmserv.games.risk.rules.actions.deploying import refusal
 from pbmserv.games.risk.rules.actions.land import ATTACK_DICE, DEFENCE_DICE
-from pbmserv.games.risk.rules.options import WORLD, is_on
+from pbmserv.games.risk.rules.options import is_on
 from pbmserv.games.risk.rules.orders import Limits, Party, RiskOrder, Shift
-from pbmserv.games.risk.rules.routes import by_air, continent_of, seas_of
+from pbmserv.games.risk.rules.routes import by_air
 from pbmserv.games.risk.rules.state import NAVY_HOLD, STEPS
 
 
 def check_legal(order: RiskOrder, options: Options) -> None:
     """Raise RefusalError for an order that this board's options or the map never allow."""
     _check_options(order, options)
+    game_map = map_of(options)
     if isinstance(order, Shift):
-        _check_shift(order)
+        _check_shift(game_map, order)
     elif isinstance(order, orders.Attack | orders.Overrun | orders.Invade):
         _check_attack(order, options)
     elif isinstance(order, orders.StandingDice):
         _check_dice(order.count, DEFENCE_DICE, options)
     elif isinstance(order, orders.StandingRetreat):
-        _check_havens(order.territory, order.havens or ())
+        _check_havens(game_map, order.territory, order.havens or ())
     elif isinstance(order, orders.StandingLosses):
         _check_named_once([orders.PLURALS[kind] for kind in order.kinds])
     if isinstance(order, orders.Naval):
-        _check_naval(order)
+        _check_naval(game_map, order)
 
 
 def parties_of(order: RiskOrder) -> Sequence[Party]:
@@ -60,33 +63,33 @@ def _check_options(order: RiskOrder, options: Options) -> None:
             raise RefusalError("option-off", f"that needs -{switch}, which this board lacks; {mend_text}")
 
 
-def _check_shift(order: Shift) -> None:
+def _check_shift(game_map: GameMap, order: Shift) -> None:
     if order.source == order.target:
         raise RefusalError("same-territory", f"that starts and ends in {order.source}; name where it goes")
     if isinstance(order, orders.Fortify):
-        _check_border(order.source, order.target)
+        _check_border(game_map, order.source, order.target)
     elif isinstance(order, orders.Armour):
         _check_range(
-            order, WORLD.steps_through(order.source, WORLD.territories)[order.target], STEPS["armour"]
+            order, game_map.steps_through(order.source, game_map.territories)[order.target], STEPS["armour"]
         )
     elif isinstance(order, orders.Fighter):
-        _check_landing(order.source, order.target)
-        _check_range(order, by_air(order.source)[order.target], STEPS["fighter"])
+        _check_landing(game_map, order.source, order.target)
+        _check_range(order, by_air(game_map, order.source)[order.target], STEPS["fighter"])
 
 
-def _check_landing(source: str, target: str) -> None:
-    if target not in by_air(source):
-        home = WORLD.continents[continent_of(source)].name
+def _check_landing(game_map: GameMap, source: str, target: str) -> None:
+    if target not in by_air(game_map, source):
+        home = game_map.continents[game_map.continent_of(source)].name
         raise RefusalError("out-of-continent", f"fighters in {source} can land only in {home}")
 
 
-def _check_havens(territory: str | None, havens: Sequence[str]) -> None:
+def _check_havens(game_map: GameMap, territory: str | None, havens: Sequence[str]) -> None:
     _check_named_once(havens)
     if territory in havens:
         raise RefusalError("same-territory", f"they retreat out of {territory}; name where they go")
     if territory:
         for haven in havens:
-            _check_landing(territory, haven)
+            _check_landing(game_map, territory, haven)
 
 
 def _check_range(order: Shift, steps: int, most: int) -> None:
@@ -97,11 +100,12 @@ def _check_range(order: Shift, steps: int, most: int) -> None:
 
 
 def _check_attack(order: orders.Attack | orders.Overrun | orders.Invade, options: Options) -> None:
+    game_map = map_of(options)
     if isinstance(order, orders.Overrun):
-        _check_border(order.source, order.target)
+        _check_border(game_map, order.source, order.target)
         return
     for party in parties_of(order):
-        _check_border(party.source, order.target)
+        _check_border(game_map, party.source, order.target)
     _check_named_once([party.source for party in parties_of(order)])
     _check_rolls(order.limits)
     _check_dice(order.limits.dice, ATTACK_DICE, options)
@@ -111,33 +115,33 @@ def _check_attack(order: orders.Attack | orders.Overrun | orders.Invade, options
             raise RefusalError("fighters-alone", "fighters cannot attack alone; send an army or armour too")
 
 
-def _check_naval(order: orders.Naval) -> None:
+def _check_naval(game_map: GameMap, order: orders.Naval) -> None:
     match order:
         case orders.Build(territory, sea):
-            _check_coast(territory, sea)
-            if sea is None and len(seas := seas_of(territory)) > 1:
+            _check_coast(game_map, territory, sea)
+            if sea is None and len(seas := game_map.seas_of(territory)) > 1:
                 mends = [orders.Build(territory, each) for each in seas]
                 reason = f"{territory} is on {len(seas)} seas; write {' or '.join(map(str, mends))}"
                 raise RefusalError("which-sea", reason, *mends)
-        case orders.Sail(_, place, sea) if place not in WORLD.seas:
-            _check_coast(place, sea)
+        case orders.Sail(_, place, sea) if place not in game_map.seas:
+            _check_coast(game_map, place, sea)
         case orders.Load(_, count, kind) if (count or 0) > (NAVY_HOLD if kind == "army" else 1):
             raise RefusalError("overloaded", f"a navy carries at most {NAVY_HOLD} armies, or 1 armour")
         case orders.Invade(target, navies):
-            _check_coast(target, None)
+            _check_coast(game_map, target, None)
             _check_named_once(navies)
         case orders.Engage(_, _, navies, rolls):
             _check_named_once(navies)
             _check_rolls(Limits(rolls=rolls))
 
 
-def _check_border(source: str, target: str) -> None:
-    if target not in WORLD.borders[source]:
-        raise refusal(no_border(WORLD, source, target))
+def _check_border(game_map: GameMap, source: str, target: str) -> None:
+    if target not in game_map.borders[source]:
+        raise refusal(no_border(game_map, source, target))
 
 
-def _check_coast(territory: str, sea: str | None) -> None:
-    seas = seas_of(territory)
+def _check_coast(game_map: GameMap, territory: str, sea: str | None) -> None:
+    seas = game_map.seas_of(territory)
     if not seas:
         raise RefusalError("no-coast", f"{territory} has no coast; choose a territory that has")
     if sea is not None and sea not in seas:

@@ -16,7 +16,6 @@ from pbmserv.engine.script import Line, Script
 from pbmserv.engine.teams import mates_of
 from pbmserv.engine.view import PlayerId
 from pbmserv.games.risk.rules.events import Event, Placed
-from pbmserv.games.risk.rules.options import WORLD
 from pbmserv.games.risk.rules.orders import RiskOrder, StandingOrder, Timeless
 from pbmserv.games.risk.rules.state import ClosedTurn, Opening, State
 from pbmserv.games.risk.rules.turns import run_script
@@ -94,7 +93,9 @@ def close(state: State, opening: Opening) -> State:
 
 
 def _deployment(state: State, opening: Opening, player: PlayerId) -> Deployment:
-    return Deployment(WORLD, state.board, player, opening.due[player], mates=mates_of(state.teams, player))
+    return Deployment(
+        state.map, state.board, player, opening.due[player], mates=mates_of(state.teams, player)
+    )
 
 
 def _faults(state: State, opening: Opening, player: PlayerId, orders: Sequence[Order]) -> dict[int, Fault]:

@@ -1,12 +1,11 @@
-"""The game's options, and the map that it is played on."""
+"""The game's options."""
 
 from dataclasses import replace
 from typing import Final
 
-from pbmserv.engine.maps import load_map
-from pbmserv.engine.options import CARDS, TURNS, Option, Options, read_switch
-
-WORLD: Final = load_map("world")
+from pbmserv.engine.maps import GameMap, name_in
+from pbmserv.engine.maps.choosing import chosen_map
+from pbmserv.engine.options import CARDS, TURNS, Option, Options, RulesError, read_switch
 
 ENHANCED: Final = ("transport", "spread", "bigdice", "overrun")
 
@@ -30,3 +29,19 @@ OPTIONS: Final = (
 
 def is_on(options: Options, switch: str) -> bool:
     return bool(options[switch] or (switch in ENHANCED and options["enhanced"]))
+
+
+def checked_map(options: Options) -> GameMap:
+    """A new game's map, if it has all that the other options need. Raises RulesError."""
+    game_map = chosen_map(options)
+    lacking = {} if game_map.seas else {"navies": "seas"}
+    if not any(continent.spread for continent in game_map.continents.values()):
+        lacking |= dict.fromkeys(("regional", "spread", "enhanced"), "the world's continents")
+    for switch, needed in lacking.items():
+        if options[switch]:
+            mend = "write -transport -bigdice -overrun" if switch == "enhanced" else "leave it out"
+            raise RulesError(
+                f"-{switch} needs {needed}, which the map {name_in(game_map.name)} does not have; "
+                f"{mend}, or play on the world"
+            )
+    return game_map

@@ -6,6 +6,8 @@ from msgspec import Struct
 
 from pbmserv.engine.fog import Memories
 from pbmserv.engine.holdings import living
+from pbmserv.engine.maps import GameMap
+from pbmserv.engine.maps.choosing import map_of
 from pbmserv.engine.options import OptionValue
 from pbmserv.engine.order_sheet import Sheet
 from pbmserv.engine.orders import Place
@@ -105,6 +107,10 @@ class State(Struct, frozen=True, kw_only=True, omit_defaults=True):
     latest: int = 0
     last: ClosedTurn | None = None
     memories: Memories = {}
+
+    @property
+    def map(self) -> GameMap:
+        return map_of(self.options)
 
     @property
     def alive(self) -> tuple[PlayerId, ...]:

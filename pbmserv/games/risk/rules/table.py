@@ -9,7 +9,7 @@ from pbmserv.engine.teams import mates_of
 from pbmserv.engine.vetting import SkipError
 from pbmserv.engine.view import Holding, Navy, PlayerId
 from pbmserv.games.risk.rules.events import Event
-from pbmserv.games.risk.rules.options import WORLD, is_on
+from pbmserv.games.risk.rules.options import is_on
 from pbmserv.games.risk.rules.orders import Ally, Special, StandingOrder
 from pbmserv.games.risk.rules.state import State, Turn, Unit
 
@@ -20,6 +20,7 @@ class Table:
     def __init__(self, state: State, turn: Turn) -> None:
         self._before = state
         self.options = state.options
+        self.map = state.map
         self.players = state.players
         self.teams = state.teams
         self.turn = turn
@@ -92,10 +93,10 @@ class Table:
         return self.holds(place) or self.is_mates(place)
 
     def front_line(self) -> list[str]:
-        return front_line(WORLD, self.board, self.player, self.mates)
+        return front_line(self.map, self.board, self.player, self.mates)
 
     def held(self) -> list[str]:
-        return held_by(WORLD, self.board, self.player)
+        return held_by(self.map, self.board, self.player)
 
     def own(self, territory: str) -> Holding:
         if not self.holds(territory):

@@ -16,7 +16,6 @@ from pbmserv.games.risk.rules.actions.deploying import new_turn
 from pbmserv.games.risk.rules.actions.dispatch import end_turn, play
 from pbmserv.games.risk.rules.combat import fight
 from pbmserv.games.risk.rules.events import Closed, Event, Noted
-from pbmserv.games.risk.rules.options import WORLD
 from pbmserv.games.risk.rules.orders import RiskOrder
 from pbmserv.games.risk.rules.state import ClosedTurn, State, Turn, Unit
 from pbmserv.games.risk.rules.table import Table
@@ -82,12 +81,12 @@ def standings(state: State) -> tuple[Standing, ...]:
             more[holding.owner] += holding.armour
     for navy in state.navies.values():
         more[navy.owner] += navy.armies + navy.armour
-    rows = holdings.standings(WORLD, state.board, state.players, state.hands)
+    rows = holdings.standings(state.map, state.board, state.players, state.hands)
     return tuple(replace(row, armies=row.armies + more[row.player]) for row in rows)
 
 
 def _draw(table: Table, dice: Dice) -> bool:
-    card, table.discards = cards.draw(cards.full_pack(WORLD), table.hands.values(), table.discards, dice)
+    card, table.discards = cards.draw(cards.full_pack(table.map), table.hands.values(), table.discards, dice)
     if card:
         table.hands[table.player] = (*table.hands.get(table.player, ()), card)
     return card is not None

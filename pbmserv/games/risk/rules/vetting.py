@@ -10,7 +10,6 @@ from pbmserv.games.risk.rules import orders
 from pbmserv.games.risk.rules.actions.dispatch import deploy
 from pbmserv.games.risk.rules.actions.sea import affordable_voyage
 from pbmserv.games.risk.rules.legality import check_legal, parties_of
-from pbmserv.games.risk.rules.options import WORLD
 from pbmserv.games.risk.rules.orders import PLURALS, RiskOrder, Shift
 from pbmserv.games.risk.rules.table import Table
 from pbmserv.prose.words import armies, counted
@@ -111,7 +110,7 @@ class Vetter:
         turn = self._table.turn
         waiting = [armies(turn.left)] if turn.left else []
         waiting += [
-            f"{counted(count, unit.kind, PLURALS[unit.kind])} in {WORLD.continents[unit.home].name}"
+            f"{counted(count, unit.kind, PLURALS[unit.kind])} in {self._table.map.continents[unit.home].name}"
             for unit, count in Counter(turn.awards).items()
         ]
         return RefusalError(
@@ -127,7 +126,7 @@ class Vetter:
                 order.target
             )
             needed += [] if is_gift else [order.target]
-        elif isinstance(order, orders.Sail) and order.place not in WORLD.seas:
+        elif isinstance(order, orders.Sail) and order.place not in self._table.map.seas:
             needed.append(order.place)
         for territory in needed:
             if self._table.is_mates(territory):

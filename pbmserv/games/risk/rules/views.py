@@ -11,7 +11,7 @@ from pbmserv.engine.teams import confidants
 from pbmserv.engine.view import HIDDEN, Arrow, PlayerId, Progress, Unfogged, Viewer, seat_of
 from pbmserv.games.risk.rules import fog, opening
 from pbmserv.games.risk.rules.events import Battle, Event, Moved, Placed, Sailed, SeaBattle, Traded
-from pbmserv.games.risk.rules.options import WORLD, is_on
+from pbmserv.games.risk.rules.options import is_on
 from pbmserv.games.risk.rules.orders import Ally
 from pbmserv.games.risk.rules.state import RiskView, State
 from pbmserv.games.risk.rules.turns import standings
@@ -38,7 +38,7 @@ def view(state: State, viewer: Viewer) -> RiskView:
     due = state.opening.due if state.opening else {turn.player: turn.left} if turn and turn.left else {}
     seen = RiskView(
         game="risk",
-        map=WORLD.name,
+        map=state.map.name,
         options=state.options,
         progress=now,
         standings=standings(state),
@@ -63,7 +63,7 @@ def view(state: State, viewer: Viewer) -> RiskView:
     return replace(
         public,
         seat=seat,
-        hand=in_map_order(WORLD, state.hands.get(seat, ())),
+        hand=in_map_order(state.map, state.hands.get(seat, ())),
         sheet=state.opening.sheets.get(seat) if state.opening else None,
         standing=state.standing.get(seat, ()),
         hosts=tuple(

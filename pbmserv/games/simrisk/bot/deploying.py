@@ -35,5 +35,5 @@ def _share(survey: Survey, armies: int) -> Counter[str]:
 
 def _stake(survey: Survey, code: str) -> float:
     targets = [other for other in survey.map.borders[code] if not survey.is_ours(other)]
-    threatened = any(survey.armies[other] for other in targets)
+    threatened = any(survey.is_hostile(other) for other in survey.map.entrances[code])
     return sum(survey.pull[other] for other in targets) + _DEFENCE * threatened * survey.worth[code]

@@ -30,8 +30,8 @@ class _Plan:
         self._force: Counter[str] = Counter(survey.support)
         self._sources = {
             code: sources
-            for code, borders in survey.map.borders.items()
-            if (sources := [source for source in (code, *borders) if source in self._spare])
+            for code, entrances in survey.map.entrances.items()
+            if (sources := [source for source in (code, *entrances) if source in self._spare])
         }
         # A defender lives through a tie; anyone else needs one more.
         self._needed = {

@@ -70,7 +70,7 @@ class Survey:
         }
         spreading = [code for code in pull if pull[code]]
         for code in spreading:
-            for neighbour in self.map.borders[code]:
+            for neighbour in self.map.entrances[code]:
                 if self.is_ours(neighbour) and pull[code] * _PULL_FADE > pull[neighbour]:
                     pull[neighbour] = pull[code] * _PULL_FADE
                     spreading.append(neighbour)

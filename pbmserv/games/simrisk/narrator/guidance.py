@@ -110,7 +110,11 @@ def _marches(view: SimView) -> list[Example]:
 
         return min(game_map.borders[source], key=resistance)
 
-    first, *others = sorted(_strongholds(view), key=lambda code: view.board[code].armies < 2)
+    # No way leads out of a dead end.
+    sources = [code for code in _strongholds(view) if game_map.borders[code]]
+    if not sources:
+        return [(Pass(), "no way leads out of your territories")]
+    first, *others = sorted(sources, key=lambda code: view.board[code].armies < 2)
     move = Move(first, max(1, view.board[first].armies - 1), weakest_neighbour(first))
     examples: list[Example] = [(move, f"{move.count} march into {game_map.territories[move.target].name}")]
     for code in others[:1]:

@@ -10,6 +10,7 @@ from pbmserv.engine import fog
 from pbmserv.engine.deployment import deal, seat_colours, starting_due
 from pbmserv.engine.dice import Dice
 from pbmserv.engine.maps import load_map
+from pbmserv.engine.maps.choosing import chosen_map
 from pbmserv.engine.options import Options, RulesError
 from pbmserv.engine.order_sheet import Sheet, rechecked, revise
 from pbmserv.engine.rules import Submitted
@@ -22,7 +23,6 @@ from pbmserv.games.simrisk.rules.options import OPTIONS, variant_of
 from pbmserv.games.simrisk.rules.preview import preview
 from pbmserv.games.simrisk.rules.state import SimOrder, SimView, State
 
-MAP = "world"
 TURNS_AHEAD = 4
 _MOST_EDITED_ARMIES = 999_999
 
@@ -39,11 +39,12 @@ class SimultaneousRisk:
     def start(self, seats: int, options: Options, dice: Dice, now: datetime) -> State:
         players = seat_colours(seats)
         teams = form_teams(players, options)
-        board = deal(load_map(MAP), in_turn_order(teams, players), dice)
+        game_map = chosen_map(options)
+        board = deal(game_map, in_turn_order(teams, players), dice)
         due = starting_due(board, players)
         variant = variant_of(options)
         state = State(
-            map=MAP,
+            map=game_map.name,
             variant=variant,
             players=players,
             teams=teams,
@@ -89,7 +90,7 @@ class SimultaneousRisk:
         """Set a territory. Kept orders that this makes illegal are dropped, and their seat is not ready."""
         codes = load_map(state.map).territories
         if territory not in codes:
-            raise RulesError(f'no territory "{territory[:30]}"; use its three-letter code')
+            raise RulesError(f'no territory "{territory[:30]}"; use its code')
         if owner is not None and owner not in state.alive:
             raise RulesError("only a player who is still in the game can be given a territory")
         if not 0 <= armies <= _MOST_EDITED_ARMIES:

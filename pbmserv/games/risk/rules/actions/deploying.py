@@ -5,13 +5,13 @@ from collections.abc import Mapping
 
 from pbmserv.engine.deployment import Deployment, share_out
 from pbmserv.engine.holdings import continents_held, income
+from pbmserv.engine.maps import GameMap
 from pbmserv.engine.orders import Cards, Fault, Place, not_held
 from pbmserv.engine.vetting import RefusalError
 from pbmserv.engine.view import Navy, PlayerId
 from pbmserv.games.risk.rules.events import Built, Placed, Traded
-from pbmserv.games.risk.rules.options import WORLD, is_on
+from pbmserv.games.risk.rules.options import is_on
 from pbmserv.games.risk.rules.orders import PLURALS, Build, PlaceUnits, Special
-from pbmserv.games.risk.rules.routes import continent_of, seas_of
 from pbmserv.games.risk.rules.state import NAVY_COST, State, Turn, Unit
 from pbmserv.games.risk.rules.table import Table
 
@@ -22,11 +22,11 @@ def refusal(fault: Fault) -> RefusalError:
 
 def new_turn(state: State, player: PlayerId) -> Turn:
     awards = _awards(state, player) if is_on(state.options, "regional") else ()
-    return Turn(player, left=income(WORLD, state.board, player), awards=awards, deploying=True)
+    return Turn(player, left=income(state.map, state.board, player), awards=awards, deploying=True)
 
 
-def full_award(continent: str) -> list[Unit]:
-    gives = WORLD.continents[continent]
+def full_award(game_map: GameMap, continent: str) -> list[Unit]:
+    gives = game_map.continents[continent]
     return [Unit("armour", continent)] * gives.armour + [Unit("fighter", continent)] * gives.fighters
 
 
@@ -41,7 +41,11 @@ def units_of(state: State, player: PlayerId) -> Counter[Unit]:
 
 
 def _awards(state: State, player: PlayerId) -> tuple[Unit, ...]:
-    due = Counter(unit for held in continents_held(WORLD, state.board, player) for unit in full_award(held))
+    due = Counter(
+        unit
+        for held in continents_held(state.map, state.board, player)
+        for unit in full_award(state.map, held)
+    )
     return tuple((due - units_of(state, player)).elements())
 
 
@@ -63,13 +67,13 @@ def place(table: Table, order: Place) -> None:
 def place_units(table: Table, order: PlaceUnits, by_server: bool = False) -> None:
     if not table.holds(order.territory):
         raise refusal(not_held(order.territory))
-    unit = Unit(order.kind, continent_of(order.territory))
+    unit = Unit(order.kind, table.map.continent_of(order.territory))
     awards = list(table.turn.awards)
     if order.count > awards.count(unit):
         raise RefusalError(
             "no-award",
             f"you have {awards.count(unit) or 'no'} {PLURALS[order.kind]} to place in "
-            f"{WORLD.continents[unit.home].name}; they are given for a whole continent, and placed in it",
+            f"{table.map.continents[unit.home].name}; they are given for a whole continent, and placed in it",
         )
     for _ in range(order.count):
         awards.remove(unit)
@@ -88,7 +92,9 @@ def build(table: Table, order: Build) -> None:
             f"a navy costs {NAVY_COST} armies, and you have {table.turn.left} left to place; place fewer",
         )
     _keep_spread_possible(table, NAVY_COST, {})
-    navy = Navy(table.name_a_navy(), table.player, order.sea or seas_of(order.territory)[0], order.territory)
+    navy = Navy(
+        table.name_a_navy(), table.player, order.sea or table.map.seas_of(order.territory)[0], order.territory
+    )
     table.navies[navy.name] = navy
     table.mark(left=table.turn.left - NAVY_COST)
     table.events.append(Built(table.player, navy.name, order.territory, navy.sea))
@@ -117,9 +123,9 @@ def shortfalls(table: Table, more: Mapping[str, int]) -> dict[str, int]:
         return {}
     placed = Counter(table.turn.placed) + Counter(more)
     missing = {}
-    for code in continents_held(WORLD, table.board, table.player):
-        continent = WORLD.continents[code]
-        counted = sum(min(placed[territory], continent.spread) for territory in WORLD.members[code])
+    for code in continents_held(table.map, table.board, table.player):
+        continent = table.map.continents[code]
+        counted = sum(min(placed[territory], continent.spread) for territory in table.map.members[code])
         if counted < continent.bonus:
             missing[code] = continent.bonus - counted
     return missing
@@ -130,11 +136,11 @@ def _spread_owed(table: Table) -> dict[str, int]:
     placed = table.turn.placed
     owed: list[str] = []
     for code, missing in shortfalls(table, {}).items():
-        laps = range(WORLD.continents[code].spread)
+        laps = range(table.map.continents[code].spread)
         owed += [
             territory
             for lap in laps
-            for territory in WORLD.members[code]
+            for territory in table.map.members[code]
             if placed.get(territory, 0) + lap < len(laps)
         ][:missing]
     return dict(Counter(owed[: table.turn.left]))
@@ -147,8 +153,8 @@ def _keep_spread_possible(table: Table, spent: int, more: Mapping[str, int]) -> 
     already_short = max(0, sum(shortfalls(table, {}).values()) - table.turn.left)
     if sum(missing.values()) > left + already_short:
         wants = " and ".join(
-            f"{count} more in {WORLD.continents[code].name} "
-            f"(counting at most {WORLD.continents[code].spread} a territory)"
+            f"{count} more in {table.map.continents[code].name} "
+            f"(counting at most {table.map.continents[code].spread} a territory)"
             for code, count in missing.items()
         )
         raise RefusalError("spread", f"that would leave {left} to place, and -spread needs {wants}")
@@ -156,14 +162,14 @@ def _keep_spread_possible(table: Table, spent: int, more: Mapping[str, int]) -> 
 
 def _place_award(table: Table, kind: Special, home: str, count: int) -> None:
     front = table.front_line()
-    held = [code for code in WORLD.members[home] if table.holds(code)]
+    held = [code for code in table.map.members[home] if table.holds(code)]
     for code, share in share_out(count, [code for code in held if code in front] or held).items():
         place_units(table, PlaceUnits(code, share, kind), by_server=True)
 
 
 def _deployment(table: Table) -> Deployment:
     hand = table.hands.get(table.player, ())
-    return Deployment(WORLD, table.board, table.player, table.turn.left, hand, table.mates)
+    return Deployment(table.map, table.board, table.player, table.turn.left, hand, table.mates)
 
 
 def _take_trades(table: Table, deployment: Deployment) -> None:

@@ -22,9 +22,8 @@ from pbmserv.games.risk.rules.actions.troops import (
 )
 from pbmserv.games.risk.rules.combat import Combat, Losses, Outcome, Referee, Throw
 from pbmserv.games.risk.rules.events import Battle, Eliminated, Retreated
-from pbmserv.games.risk.rules.options import WORLD
 from pbmserv.games.risk.rules.orders import PLURALS, Attack, Limits, Overrun, Party
-from pbmserv.games.risk.rules.routes import by_air, continent_of
+from pbmserv.games.risk.rules.routes import by_air
 from pbmserv.games.risk.rules.table import Table
 
 ATTACK_DICE: Final = 3
@@ -78,7 +77,7 @@ def assault(table: Table, troops: Sequence[Troop], target: str, limits: Limits, 
 
     bound = attackers.seaborne_until
     fought = referee(Combat(len(attackers), len(defenders), throw, limits.until, limits.rolls, bound))
-    advancing = _advancing(attackers.troops[fought.lost[0] :], target)
+    advancing = _advancing(table, attackers.troops[fought.lost[0] :], target)
     if limits.advance is not None:
         landed = sum(troop.by_sea for troop in advancing)
         advancing = advancing[: max(limits.advance, fought.last_dice, landed, 1)]
@@ -98,7 +97,7 @@ def overrun(table: Table, order: Overrun, referee: Referee) -> None:
     dice = overrun_dice(len(attackers)), overrun_dice(len(defenders))
     throw = Throw(*dice, combat.each_loses_the_others_total)
     fought = referee(Combat(len(attackers), len(defenders), lambda _: throw, rolls=1, is_overrun=True))
-    _stays, *advancing = _advancing(attackers.troops[fought.lost[0] :], order.target)
+    _stays, *advancing = _advancing(table, attackers.troops[fought.lost[0] :], order.target)
     if order.advance is not None:
         advancing = advancing[: max(order.advance, 1)]
     onlookers = [troop for troop in present if not troop.holds_ground]
@@ -131,10 +130,10 @@ def _stand_or_retreat(table: Table, target: str) -> list[Troop]:
 
 def _haven(table: Table, start: str) -> str | None:
     """The defender's own choice for his fighters; else his strongest territory near, first in map order."""
-    steps, defender = by_air(start), table.owner(start)
+    steps, defender = by_air(table.map, start), table.owner(start)
     own = [
         code
-        for code in WORLD.members[continent_of(start)]
+        for code in table.map.members[table.map.continent_of(start)]
         if steps.get(code) and table.owner(code) == defender
     ]
     chosen = (code for code in standing.havens(table.orders_of(defender), start) if code in own)
@@ -144,13 +143,13 @@ def _haven(table: Table, start: str) -> str | None:
     )
 
 
-def _advancing(survivors: Sequence[Troop], target: str) -> list[Troop]:
+def _advancing(table: Table, survivors: Sequence[Troop], target: str) -> list[Troop]:
     """Those who may enter, in the order that they do. A fighter never leaves its continent."""
     kinds = list(PLURALS)
     able = [
         troop
         for troop in survivors
-        if troop.kind != "fighter" or continent_of(troop.origin) == continent_of(target)
+        if troop.kind != "fighter" or table.map.continent_of(troop.origin) == table.map.continent_of(target)
     ]
     return sorted(able, key=lambda troop: (not troop.by_sea, kinds.index(troop.kind)))
 

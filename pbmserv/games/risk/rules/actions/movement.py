@@ -5,7 +5,6 @@ from msgspec.structs import replace
 from pbmserv.engine.vetting import SkipError
 from pbmserv.engine.view import Holding
 from pbmserv.games.risk.rules.events import Moved
-from pbmserv.games.risk.rules.options import WORLD
 from pbmserv.games.risk.rules.orders import PLURALS, Armour, Fighter, Fortify, Shift, Special, Transport
 from pbmserv.games.risk.rules.routes import by_air
 from pbmserv.games.risk.rules.state import STEPS
@@ -56,7 +55,11 @@ def move_units(table: Table, order: Armour | Fighter) -> str | None:
     holding = table.own(order.source)
     table.own(order.target)
     kind: Special = "armour" if isinstance(order, Armour) else "fighter"
-    routes = WORLD.steps_through(order.source, table.held()) if kind == "armour" else by_air(order.source)
+    routes = (
+        table.map.steps_through(order.source, table.held())
+        if kind == "armour"
+        else by_air(table.map, order.source)
+    )
     steps = routes.get(order.target, STEPS[kind] + 1)
     if steps > STEPS[kind]:
         raise SkipError(f"{order.target} is not within {STEPS[kind]} steps through your own territories")

@@ -7,7 +7,6 @@ from pbmserv.engine.view import Navy
 from pbmserv.games.risk.rules.actions import stacks
 from pbmserv.games.risk.rules.actions.movement import spare, spare_armies
 from pbmserv.games.risk.rules.events import Counts, Loaded, Sailed, Stacked, Unloaded
-from pbmserv.games.risk.rules.options import WORLD
 from pbmserv.games.risk.rules.orders import Load, Sail, Stack, Unload, Unstack
 from pbmserv.games.risk.rules.routes import Voyage, voyage
 from pbmserv.games.risk.rules.state import NAVY_HOLD
@@ -67,7 +66,7 @@ def unload_all_in_port(table: Table) -> None:
 
 def sail(table: Table, order: Sail) -> None:
     navy = ready_navy(table, order.navy)
-    port = None if order.place in WORLD.seas else order.place
+    port = None if order.place in table.map.seas else order.place
     if port:
         table.own(port)
     way = affordable_voyage(table, navy, order.place, order.sea)
@@ -77,7 +76,7 @@ def sail(table: Table, order: Sail) -> None:
 
 
 def affordable_voyage(table: Table, navy: Navy, place: str, facing: str | None = None) -> Voyage:
-    way, left = voyage(navy, place, facing), table.turn.points_left(navy.name)
+    way, left = voyage(table.map, navy, place, facing), table.turn.points_left(navy.name)
     if way.points > left:
         raise SkipError(f"{navy.name} needs {way.points} points to reach {place}, and has {left}")
     return way
