@@ -64,7 +64,7 @@ def _describe(match: Match) -> list[str]:
     board = match.board
     lines = [f"Imported as board {board.id} of {board.game}: turn {board.turn}, {board.status}, unrated."]
     if board.status == "paused":
-        master = f"{board.game} master {board.id} USER PASS"
+        master = f"{board.game} master {board.id}"
         lines.append(f'A master or admin seats a player with "{master} replace SEAT USER".')
         lines.append(f'Then "{master} resume" starts the clock, and bots play the seats that are left.')
     if importing.has_shared_seed(match):

@@ -4,22 +4,23 @@ import re
 from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta
 
+from pbmserv.club.spoken_days import WEEKDAY_NAMES, read_span
 from pbmserv.prose.words import time_zone
 
 WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
-_WEEKDAY_NAMES = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-_DATE_FORMS = ("%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y")
 _CLOCK = re.compile(r"([0-9]{1,2})(?:[:.h]?([0-9]{2}))?(?::00)? ?(am|pm)?")
+_TIME_AT_END = re.compile(r"(?:^| at | )([0-9]{1,2}(?:[:.h][0-9]{2}(?::00)?(?: ?[ap]m)?| ?[ap]m))$")
 _DAY = timedelta(days=1)
 # Of a day that is 72 minutes, which is enough for a cron line that runs once an hour.
 _SHORTFALL_ALLOWED = 1 / 20
 
 
 def read_date(text: str) -> date:
-    for form in _DATE_FORMS:
-        with suppress(ValueError):
-            return datetime.strptime(text.replace(",", "").strip(), form).replace(tzinfo=UTC).date()
-    raise ValueError("write a date as year-month-day, such as 2027-07-31")
+    """Read a date as a web form sends it."""
+    try:
+        return date.fromisoformat(text.strip())
+    except ValueError:
+        raise ValueError("write a date as year-month-day, such as 2027-07-31") from None
 
 
 def read_time_of_day(text: str) -> str:
@@ -33,15 +34,20 @@ def read_time_of_day(text: str) -> str:
     raise ValueError("write a time of day such as 23:30")
 
 
-def read_moment(text: str, zone: str) -> datetime:
-    """Read a date and any time, in `zone` unless it has an offset. A bare date means the day's end."""
-    with suppress(ValueError):
-        return datetime.combine(read_date(text), time(23, 59), time_zone(zone))
-    with suppress(ValueError):
-        moment = datetime.fromisoformat(text.upper().replace(" UTC", "Z"))
-        return moment if moment.tzinfo else moment.replace(tzinfo=time_zone(zone))
-    day, _, clock = text.rpartition(" ")
-    return datetime.combine(read_date(day), time.fromisoformat(read_time_of_day(clock)), time_zone(zone))
+def read_moment(text: str, zone: str, now: datetime) -> datetime:
+    """Read a day and any time, in `zone` unless it has an offset. A bare day means its end."""
+    clock, local = time(23, 59), time_zone(zone)
+    if ":" in text:
+        with suppress(ValueError):
+            moment = datetime.fromisoformat(text.upper().replace(" UTC", "Z"))
+            return moment if moment.tzinfo else moment.replace(tzinfo=local)
+    if found := _TIME_AT_END.search(text):
+        text, clock = text[: found.start()] or "today", time.fromisoformat(read_time_of_day(found[1]))
+    try:
+        _, day = read_span(text, now.astimezone(local).date())
+    except ValueError:
+        raise ValueError("write a day and any time, such as 2027-07-31 18:00") from None
+    return datetime.combine(day, clock, local)
 
 
 def read_weekdays(text: str) -> str:
@@ -54,7 +60,7 @@ def read_weekdays(text: str) -> str:
 
 
 def _weekday(text: str) -> int:
-    for number, name in enumerate(_WEEKDAY_NAMES):
+    for number, name in enumerate(WEEKDAY_NAMES):
         if len(text) >= 2 and name.startswith(text):
             return number
     raise ValueError("write weekdays such as mon-fri or mon,wed,sat")

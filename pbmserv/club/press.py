@@ -8,7 +8,7 @@ from pbmserv.club.context import Context, PlayError
 from pbmserv.club.post import OutgoingMail, post
 from pbmserv.club.tokens import TokenClaims
 from pbmserv.engine.teams import mates_of
-from pbmserv.notices import note
+from pbmserv.notices import Note, note
 from pbmserv.prose.document import SmallPrint, Verbatim
 from pbmserv.prose.words import listed
 from pbmserv.store.tables import Account, Seat
@@ -16,6 +16,7 @@ from pbmserv.store.tables import Account, Seat
 LONGEST_MESSAGE = 20_000
 WHOLE_TABLE = "all"
 OWN_TEAM = "team"
+MASTER = "master"
 # How a press mail begins and ends, by which it is known in an answer.
 TITLE = "New press from "
 LAST_WORD = "instead."
@@ -30,7 +31,56 @@ def quoted(text: str) -> Verbatim:
 
 
 def send_press(match: Match, author: Seat, names: Sequence[str], text: str) -> str:
-    """Send press to the seats so named, his team or the whole table. Returns what to tell the author."""
+    """Send press to the seats so named, his team, the master or the whole table. Returns what to tell him."""
+    master = match.board.master
+    for_master = {MASTER, *([master.name] if master and not match.seat_of(master) else [])}
+    others = [name for name in names if name.lower() not in for_master]
+    if len(others) == len(names):
+        return _to_players(match, author, names, text)
+    told = [_to_players(match, author, others, text)] if others else []
+    return " ".join([*told, _to_master(match, author, text)])
+
+
+def answer_as_master(match: Match, master: Account, recipient_id: int, text: str) -> str:
+    """Send a master's answer to the player who wrote to her. Returns what to tell her."""
+    seat = next((seat for seat in match.people if seat.account_id == recipient_id), None)
+    if seat is None:
+        raise PlayError("The player who wrote to you has left the table, so nothing was sent.")
+    notice = _press("the master", "you", text, "the master alone")
+    post(
+        match.context,
+        OutgoingMail(notice, "press", seat.account, match.board, TokenClaims("press", {"to": MASTER})),
+    )
+    kept_press.keep(match, MASTER, [match.name_of(seat)], text, [seat.account, master])
+    return f"Your press went to {match.name_of(seat)}."
+
+
+def _to_master(match: Match, author: Seat, text: str) -> str:
+    """It goes whatever press the board allows."""
+    if (master := match.board.master) is None:
+        raise PlayError("This board has no master.")
+    name = match.name_of(author)
+    notice = _press(
+        name, "you as the master", text, f'{name} alone. An action in it, such as "pause", is carried out'
+    )
+    claims = TokenClaims("press", {"to": author.account_id, "as_master": True})
+    post(match.context, OutgoingMail(notice, "press", master, match.board, claims))
+    kept_press.keep(match, name, [MASTER], text, [author.account, master])
+    return "Your press went to the master."
+
+
+def _press(author: str, audience: str, text: str, back_to: str) -> Note:
+    return note(
+        f"{TITLE}{author}",
+        f"From {author}, to {audience}:",
+        quoted(text),
+        SmallPrint(
+            f"An answer to this mail goes to {back_to}. For orders, answer the board's report {LAST_WORD}"
+        ),
+    )
+
+
+def _to_players(match: Match, author: Seat, names: Sequence[str], text: str) -> str:
     to_table = WHOLE_TABLE in (name.lower() for name in names)
     if match.board.status == "open":
         raise PlayError("Press opens when the game begins.")
@@ -45,17 +95,11 @@ def send_press(match: Match, author: Seat, names: Sequence[str], text: str) -> s
     if to_team:
         audience = f"your team ({audience})"
     back_to = "the whole table" if to_table else "your team" if to_team else f"{name} alone"
-    notice = note(
-        f"{TITLE}{name}",
-        f"From {name}, to {audience}:",
-        quoted(text),
-        SmallPrint(
-            f"An answer to this mail goes to {back_to}. For orders, answer the board's report {LAST_WORD}"
-        ),
-    )
+    notice = _press(name, audience, text, back_to)
     claims = TokenClaims("press", {"to": None if to_table else OWN_TEAM if to_team else author.account_id})
     for recipient in recipients:
-        post(match.context, OutgoingMail(notice, "press", recipient.account, match.board, claims))
+        if not recipient.unsubscribed:
+            post(match.context, OutgoingMail(notice, "press", recipient.account, match.board, claims))
     master = match.board.master
     if to_table and master and not any(seat.account is master for seat in match.people):
         copy = note(notice.subject, *notice.blocks[:-1])
@@ -91,12 +135,12 @@ def _seats_called(match: Match, author: Seat, name: str) -> list[Seat]:
 def send_message(
     context: Context, author: Account, recipients: Sequence[Account], text: str, broadcast: bool = False
 ) -> None:
-    opt_out = ' To stop broadcasts, mail "set USER PASS broadcasts off".' if broadcast else ""
+    opt_out = " To stop broadcasts, answer with just the word UNSUBSCRIBE." if broadcast else ""
     notice = note(
         f"A {'broadcast' if broadcast else 'message'} from {author.name}",
         quoted(text),
         SmallPrint(f"An answer to this mail goes to {author.name} alone.{opt_out}"),
     )
-    claims = TokenClaims("message", {"to": author.id})
+    claims = TokenClaims("message", {"to": author.id, "is_broadcast": broadcast})
     for recipient in recipients:
         post(context, OutgoingMail(notice, "press", recipient, claims=claims))

@@ -86,7 +86,8 @@ class Revision:
         self._adds = says == "also" or (answers.adds and not says)
         self._mends = self._adds or says == "mend" or (answers.mends and not says)
         self._refused: tuple[Refused, ...] = ()
-        self._given: Script[Any] = Script()
+        # What was handed to the rules for the open turn.
+        self.given: Script[Any] = Script()
         self._yes: Ignored | None = None
         self._refused_ahead: dict[int, tuple[Refused, ...]] = {}
         self._before = self._kept() if match.progress.simultaneous else None
@@ -182,11 +183,11 @@ class Revision:
         if self._before and not (script.lines or script.unreadable):
             return "nothing"
         mends = self._mends and self._before is not None
-        self._given = orders.settled(self._match, self._seat, script, mends)
-        if self._before and not mends and self._withdraws(self._given, self._standing):
+        self.given = orders.settled(self._match, self._seat, script, mends)
+        if self._before and not mends and self._withdraws(self.given, self._standing):
             mends = self._mends = True
-            self._given = orders.settled(self._match, self._seat, script, mends)
-        given = orders.give(self._match, self._seat, self._given, self._written_at, mends)
+            self.given = orders.settled(self._match, self._seat, script, mends)
+        given = orders.give(self._match, self._seat, self.given, self._written_at, mends)
         self._refused = given.refused
         return given.effect
 
@@ -226,11 +227,9 @@ class Revision:
     def _with_offer(self, followup: Followup) -> Followup:
         """The followup, with what a YES to the receipt will stand for."""
         if not (self._refused or self._refused_ahead):
-            return followup if self._given.lines or self._before else self._answers
+            return followup if self.given.lines or self._before else self._answers
         lines = (
-            ()
-            if self._refused_ahead
-            else mending.as_mended(self._given, self._refused, only_mends=self._adds)
+            () if self._refused_ahead else mending.as_mended(self.given, self._refused, only_mends=self._adds)
         )
         manner: mending.YesManner = "also" if self._adds else "mend" if self._mends else ""
         return replace(

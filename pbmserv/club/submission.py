@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from pbmserv.club import budget, press
-from pbmserv.club.boards import draws, seating, turns
+from pbmserv.club.boards import audit, draws, seating, turns
 from pbmserv.club.boards.match import Match
 from pbmserv.club.context import PlayError
 from pbmserv.club.revising import Followup, OrdersTaken, Revision
@@ -37,6 +37,7 @@ class OrderSubmission:
     reading: Reading[Any]
     written_at: datetime
     answers: Followup = field(default_factory=Followup)
+    by_page: bool = False
 
     def take(self, may_run: bool = True) -> Outcome:
         """Carry out the orders and table talk, and run the turn if it is then ready. Raises PlayError."""
@@ -47,6 +48,8 @@ class OrderSubmission:
         self._carry_out_all(outcome, "press", "endpress")
         if self._is_for_orders():
             outcome.orders = self._give_orders(outcome)
+        else:
+            audit.record(self.match, self.seat, "talk", audit.Details(by_page=self.by_page))
         self._carry_out_all(outcome, "propose", "accept", "reject")
         self._carry_out_all(outcome, "resign")
         if may_run:
@@ -65,10 +68,14 @@ class OrderSubmission:
         try:
             taken = revision.take([each for each in outcome.failed if each.code != _NO_ROOM])
         except PlayError as error:
+            audit.record(self.match, self.seat, "not now", audit.Details(by_page=self.by_page))
             if not outcome.done and not outcome.failed:
                 raise
             outcome.failed.append(Refused(0, "(your orders)", "not-now", str(error)))
             return None
+        refused = [line for line in taken.refused if line not in outcome.failed]
+        orders = audit.Orders(revision.given, refused, self.reading.framed.ahead, taken.refused_ahead)
+        audit.record_orders(self.match, self.seat, orders, taken.effect, self.by_page)
         if taken.effect != "older":
             outcome.failed = [each for each in outcome.failed if each.code == _NO_ROOM]
         return taken

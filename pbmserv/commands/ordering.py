@@ -6,7 +6,7 @@ from dataclasses import replace
 import msgspec
 
 from pbmserv.club import budget
-from pbmserv.club.boards import orders
+from pbmserv.club.boards import audit, orders
 from pbmserv.club.boards.announcements import encode_view, orders_claims, report_for, seat_mail
 from pbmserv.club.boards.match import Match
 from pbmserv.club.post import OutgoingMail, post
@@ -38,11 +38,11 @@ def take_orders(
             request.word for request in reading.requests
         ] == ["show"]:
             return seat_mail(match, seat, report_for(match, seat), "report")
-        return wrong_turn(match, seat, token.details["turn"] if token else 0, remark)
+        return wrong_turn(match, seat, token.details["turn"] if token else 0, remark, reading.holds_orders)
     # Made before the turn can run, so that an answer to the receipt is not taken for the next.
     claims = orders_claims(match, seat)
     answers = msgspec.convert(token.details, Followup) if token and is_current else Followup()
-    outcome = OrderSubmission(match, seat, reading, mail.written_at, answers).take(
+    outcome = OrderSubmission(match, seat, reading, mail.written_at, answers, by_page=not mail.sender).take(
         may_run=not mail.is_replayed
     )
     remarks = [*filter(None, [remark]), *outcome.done]
@@ -71,8 +71,12 @@ def take_orders(
     return OutgoingMail(receipt, "receipt" if is_accepted else "error", seat.account, match.board, claims)
 
 
-def wrong_turn(match: Match, seat: Seat, turn: int, remark: str = "") -> OutgoingMail:
+def wrong_turn(
+    match: Match, seat: Seat, turn: int, remark: str = "", has_orders: bool = True
+) -> OutgoingMail:
     """The answer to orders for a turn that is not open: why nothing was done, and the present report."""
+    if has_orders:
+        audit.record(match, seat, "other turn", audit.Details(for_turn=turn))
     if match.board.status == "over":
         cause = "The game is over, so your mail changed nothing."
     elif turn == match.board.turn:

@@ -33,6 +33,10 @@ class Asker:
         return find_match(self.context, self.token.board_id) if self.token and self.token.board_id else None
 
     @property
+    def is_master(self) -> bool:
+        return self.match is not None and (self.match.board.master is self.account or self.account.is_admin)
+
+    @property
     def seat(self) -> Seat | None:
         """The seat that he holds there now."""
         seat = self.match.seat_of(self.account) if self.match else None
@@ -109,6 +113,10 @@ class Request:
     takes_questions: bool = False
     # Where the mail has orders too, they go first.
     follows_orders: bool = False
+    # All of a mail's wishes of this kind are one, with a line of text for each.
+    is_gathered: bool = False
+    # A pattern for the start of a line from which on all of the mail is the request's text.
+    opens_text: str = ""
 
     @property
     def keyword(self) -> str:
@@ -125,9 +133,13 @@ def request(
     applies: Callable[[Asker, Wish], bool] = lambda asker, wish: True,
     takes_questions: bool = False,
     follows_orders: bool = False,
+    is_gathered: bool = False,
+    opens_text: str = "",
 ) -> Callable[[RequestHandler], RequestHandler]:
     def declare(run: RequestHandler) -> RequestHandler:
-        declared = Request(syntax, does, phrases, run, applies, takes_questions, follows_orders)
+        declared = Request(
+            syntax, does, phrases, run, applies, takes_questions, follows_orders, is_gathered, opens_text
+        )
         REQUESTS[declared.keyword] = declared
         return run
 

@@ -1,14 +1,26 @@
 """Tells a person whose provider marks all his mail as bulk from a robot that answers with a token."""
 
+import re
+
 from pbmserv.engine.notation.reading import read_orders
 from pbmserv.engine.notation.table_talk import NEW_PASSWORD, consents
 from pbmserv.games import GAMES
+from pbmserv.inbox.redaction import is_unsubscribe_link
 from pbmserv.inbox.sender import Sender
+from pbmserv.inbox.wishes import find_wishes
 from pbmserv.mail.incoming.incoming_mail import IncomingMail
 from pbmserv.prose.lines import BodyLine, typed
+from pbmserv.prose.yes_or_no import sounds_automatic, yes_or_no
 
 _LINES_READ = 40
 _LONGEST_LINE = 200
+_MOST_WORDS_WITHOUT_A_QUOTE = 40
+_TELLS_OF_ABSENCE = re.compile(
+    r"\b(?:(?:am|is|['’]m|be|currently) (?:away|out|travell?ing|unavailable)|on "
+    r"(?:vacation|holiday|leave)|ticket"
+    r"|automat|abwesen|urlaub|absent|congé|ausente|vacaciones|assente|afwezig)",
+    re.IGNORECASE,
+)
 
 
 def is_a_persons_answer(mail: IncomingMail, sender: Sender) -> bool:
@@ -17,10 +29,27 @@ def is_a_persons_answer(mail: IncomingMail, sender: Sender) -> bool:
         return False
     own = (text for body in (mail.lines, mail.twin) for text in list(filter(None, typed(body)))[:_LINES_READ])
     lines = [BodyLine(text[:_LONGEST_LINE]) for text in own]
-    if purpose == "orders":
-        return bool(mail.refusal) or read_orders(lines, GAMES[sender.known.game].notation, {}).holds_play
     if purpose == "reset":
         return any(map(NEW_PASSWORD.match, typed(lines)))
-    if purpose == "watch":
-        return any(text.lower().startswith(("unsubscribe", "show")) for text in (mail.subject, *typed(lines)))
-    return purpose in ("confirm", "adopt") and consents(typed(lines))
+    if purpose in ("confirm", "adopt"):
+        return consents(typed(lines))
+    if is_unsubscribe_link(mail.subject):
+        return True
+    if purpose in ("press", "message"):
+        return _is_talk(mail)
+    if purpose in ("question", "invitation") and yes_or_no(typed(lines)) != "unclear" and _is_talk(mail):
+        return True
+    # Days away in plain words are just what a robot tells.
+    if find_wishes(lines, lambda wish: wish.is_keyword or wish.keyword not in ("AWAY", "ZONE", "NAME")).found:
+        return True
+    return bool(mail.refusal) or read_orders(lines, GAMES[sender.known.game].notation, {}).holds_play
+
+
+def _is_talk(mail: IncomingMail) -> bool:
+    """Whether free words are a person's. An away note has its stock words, and seldom a quote."""
+    words = mail.typed_text
+    if sounds_automatic(words.split("\n")):
+        return False
+    has_quote = not all(line.is_new for line in mail.lines)
+    is_brief = len(words.split()) <= _MOST_WORDS_WITHOUT_A_QUOTE
+    return bool(words) and not _TELLS_OF_ABSENCE.search(words) and (has_quote or is_brief)

@@ -13,6 +13,7 @@ from pbmserv.commands.prepared import PreparedMail
 from pbmserv.inbox import idle, replies
 from pbmserv.inbox.invitations import routing
 from pbmserv.inbox.payers import payer_of
+from pbmserv.inbox.refused_orders import note_refusal
 from pbmserv.inbox.running import count_wrong_passwords, may_go_to, outcome_of, refusal, run_commands
 from pbmserv.notices import note
 from pbmserv.store.tables import Board, Token
@@ -48,6 +49,8 @@ def respond(context: Context, mail: PreparedMail) -> None:
         answer, is_idle = given, idle.is_idle(context, mail, token, given)
     else:
         return
+    if answer.kind == "error" and answer.account is None:
+        note_refusal(context, mail, token)
     idle_mails = idle.count(context, payer, is_idle)
     if idle_mails == idle.MOST_RUNNING:
         answer = _with_postscript(answer, _FALLING_SILENT)
@@ -83,15 +86,21 @@ def _answer(context: Context, mail: PreparedMail, token: Token | None) -> Outgoi
 def _for_member(
     context: Context, mail: PreparedMail, token: Token | None, answer: OutgoingMail
 ) -> OutgoingMail:
-    """Give a refusal to its sender's account, so that he can answer it as he did the earlier mail."""
-    if answer.account or answer.kind != "error":
+    """Let a member answer a refusal, or a mail such as the manual, as he could the mail before it."""
+    if answer.board or answer.claims or not (answer.account or answer.kind == "error"):
         return answer
     known = members.at_address(context, mail.sender)
     own = next((each for each in known if token and mail.vouched and each.id == token.account_id), None)
-    if own and token and token.board_id and token.purpose in ("orders", "account"):
+    if (
+        own
+        and answer.account in (None, own)
+        and token
+        and token.board_id
+        and token.purpose in ("orders", "account")
+    ):
         board = context.session.get(Board, token.board_id)
         return replace(answer, account=own, board=board, claims=TokenClaims(token.purpose, token.details))
-    return replace(answer, account=own or (known[0] if len(known) == 1 else None))
+    return replace(answer, account=answer.account or own or (known[0] if len(known) == 1 else None))
 
 
 def _send(context: Context, mail: PreparedMail, payer: Payer, room: AnswerRoom, answer: OutgoingMail) -> None:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pbmserv.club.context import Context
 from pbmserv.club.payer import Payer
 from pbmserv.club.post import OutgoingMail
+from pbmserv.commands.parser import BLANK, has_login, lacks_login
 from pbmserv.commands.prepared import PreparedMail
 from pbmserv.engine.notation.reading import BY_COLOUR, read_orders
 from pbmserv.games import GAMES, MAIN_GAME
@@ -27,14 +28,40 @@ def is_idle(context: Context, mail: PreparedMail, token: Token | None, answer: O
     if answer.purpose == "invitation" and is_plain_words(mail):
         # A welcome is, but not an offer: robots do not copy in other people.
         return not mail.others
-    if answer.kind != "error" or mail.new_password or mail.unsubscribes:
+    if mail.new_password or mail.unsubscribes:
         return False
     if mail.commands:
-        return is_plain_words(mail)
+        if is_plain_words(mail):
+            return answer.kind == "error" or is_repeated(context, mail, token)
+        is_unmet = answer.kind == "error" or answer.purpose == "question"
+        return is_unmet and _only_begins_like_command(context, mail)
     if token and token.purpose in ("press", "message"):
         return False
+    if answer.kind != "error":
+        # An away note may have a sentence that reads as a request.
+        return answer.kind == "info" and is_repeated(context, mail, token)
     # An away note can look like a try at an order, but a person does not make the same one again and again.
     return not _tries_orders(context, mail, token, answer) or is_repeated(context, mail, token)
+
+
+def _only_begins_like_command(context: Context, mail: PreparedMail) -> bool:
+    """Whether a command that was not carried out may be the first words of a note: `Help desk is closed`."""
+    first = mail.commands[0]
+    if (invocation := first.invocation) is None:
+        return not _is_new_today(context, first.error)
+    if mail.is_multiple or len(invocation.head) > 1 or invocation.verb == "signup":
+        return False
+    if has_login(invocation):
+        # Its words were taken for a userid that nobody has.
+        return invocation.words["USER"] == BLANK
+    return not lacks_login(invocation) or not _is_new_today(context, invocation)
+
+
+def _is_new_today(context: Context, said: object) -> bool:
+    """Count what a sender says. False if he has said it three times already today."""
+    sender = context.payer.sender_name if context.payer else ""
+    digest = hashlib.sha256(repr((sender, said)).encode()).hexdigest()
+    return allowances.take(context.session, [Cap(f"said {digest}", MOST_RUNNING, DAY)], context.now)
 
 
 def is_repeated(context: Context, mail: PreparedMail, token: Token | None) -> bool:
@@ -42,8 +69,7 @@ def is_repeated(context: Context, mail: PreparedMail, token: Token | None) -> bo
     if len(mail.body) < _SHORTEST_REPEAT or context.payer is None:
         return False
     way = (token.board_id, token.details.get("to")) if token else None
-    digest = hashlib.sha256(repr((context.payer.sender_name, way, mail.body)).encode()).hexdigest()
-    return not allowances.take(context.session, [Cap(f"said {digest}", MOST_RUNNING, DAY)], context.now)
+    return not _is_new_today(context, (way, mail.body))
 
 
 def count(context: Context, payer: Payer, was_idle: bool) -> int:

@@ -20,6 +20,7 @@ _BEGINS = {
     "ADDRESS": lambda word: "@" in word,
     "SEATS": str.isdecimal,
     "N": lambda word: word.isdecimal() or word in ("none", "off"),
+    "TURN": lambda word: word.lstrip("#").isdecimal(),
     "NEW": bool,
     "BOARD": bool,
 }

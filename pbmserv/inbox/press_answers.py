@@ -5,12 +5,15 @@ from collections.abc import Sequence
 from typing import Any
 
 from pbmserv.club import press
+from pbmserv.club.boards import audit
 from pbmserv.club.boards.announcements import seat_mail
 from pbmserv.club.boards.match import Match
 from pbmserv.club.context import PlayError
 from pbmserv.club.post import OutgoingMail
 from pbmserv.commands.prepared import PreparedMail
+from pbmserv.commands.request import Asker
 from pbmserv.engine.notation.english.interpreter import NEEDS_BOARD
+from pbmserv.engine.notation.reading import Reading
 from pbmserv.engine.notation.statements import is_bare
 from pbmserv.engine.script import Script
 from pbmserv.inbox.sender import Sender
@@ -36,16 +39,37 @@ _HAS_BLOCK = (
 
 
 def take(match: Match, seat: Seat, mail: PreparedMail, recipient_id: int | str | None) -> OutgoingMail:
-    """Send an answer on as press, to the account that wrote, to the team or, with None, to the table."""
+    """Send an answer on as press, to the account that wrote, the team, the master or, with None, all."""
     reading = match.read([line for line in mail.lines if not line.is_set_aside])
-    if reading.asks("press"):
-        return seat_mail(match, seat, note("Your press was not sent", _HAS_BLOCK), "error")
-    if _is_only_orders([reading.script, *reading.framed.ahead.values()], seat.name):
-        return seat_mail(match, seat, note("Orders go to the report", _ONLY_ORDERS), "error")
+    if refusal := _refusal(match, seat, reading):
+        return refusal
     outcome = [press.send_press(match, seat, _recipients(match, recipient_id), mail.body)]
     if reading.script.lines or reading.framed.ahead or reading.requests:
         outcome.append("It was press only: no line of it counts as an order or a vote.")
     return seat_mail(match, seat, note("Your press is sent", *outcome), "info")
+
+
+def take_from_master(asker: Asker, match: Match, recipient_id: int) -> OutgoingMail:
+    """Send a master's answer on to the player who wrote to her."""
+    own_words = [line for line in asker.mail.lines if not line.is_set_aside]
+    if asker.seat and (refusal := _refusal(match, asker.seat, match.read(own_words))):
+        return refusal
+    told = press.answer_as_master(match, asker.account, recipient_id, asker.mail.body)
+    return asker.answer_with(note("Your press is sent", told))
+
+
+def _refusal(match: Match, seat: Seat, reading: Reading[Any]) -> OutgoingMail | None:
+    """The answer to what must not be sent on. A master may later be asked what became of its orders."""
+    is_only_orders = _is_only_orders([reading.script, *reading.framed.ahead.values()], seat.name)
+    if is_only_orders:
+        audit.record(match, seat, "press")
+    if reading.asks("press"):
+        return seat_mail(match, seat, note("Your press was not sent", _HAS_BLOCK), "error")
+    return (
+        seat_mail(match, seat, note("Orders go to the report", _ONLY_ORDERS), "error")
+        if is_only_orders
+        else None
+    )
 
 
 def with_press_quoted(body: Sequence[BodyLine], sender: Sender) -> Sequence[BodyLine]:
@@ -91,8 +115,8 @@ def _says_nothing(text: str, polite: set[str], may_sign: bool) -> bool:
 def _recipients(match: Match, recipient_id: int | str | None) -> list[str]:
     if recipient_id is None:
         return [press.WHOLE_TABLE]
-    if recipient_id == press.OWN_TEAM:
-        return [press.OWN_TEAM]
+    if isinstance(recipient_id, str):
+        return [recipient_id]
     colours = [other.colour for other in match.people if other.account_id == recipient_id]
     if not colours:
         raise PlayError("The player who wrote to you has left the table, so nothing was sent.")

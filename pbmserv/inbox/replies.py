@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import msgspec
 
-from pbmserv.club import budget, mending, press, tokens, watching
+from pbmserv.club import budget, mending, tokens
 from pbmserv.club.accounts import addresses, members
 from pbmserv.club.boards.announcements import report_for
 from pbmserv.club.boards.match import Match, find_match
@@ -14,17 +14,19 @@ from pbmserv.club.context import Context, PlayError
 from pbmserv.club.post import OutgoingMail, post
 from pbmserv.club.tokens import TokenClaims
 from pbmserv.commands import ordering
+from pbmserv.commands.handlers.master_actions import ACTIONS
 from pbmserv.commands.prepared import PreparedMail
 from pbmserv.commands.request import Asker, Wish
 from pbmserv.engine.notation.reading import read_orders
 from pbmserv.engine.notation.table_talk import confirms, consents
 from pbmserv.games import GAMES, MAIN_GAME
-from pbmserv.inbox import identity, press_answers, requests
+from pbmserv.inbox import identity, passing_on, requests
 from pbmserv.inbox.running import run_commands
 from pbmserv.inbox.stored import load_mail
 from pbmserv.notices import note
 from pbmserv.prose.document import Block, Callout, Verbatim
 from pbmserv.prose.lines import BodyLine
+from pbmserv.prose.words import listed
 from pbmserv.prose.yes_or_no import is_plain_yes, yes_or_no
 from pbmserv.store.tables import Account, Purpose, Token
 
@@ -65,7 +67,7 @@ def answer(context: Context, mail: PreparedMail, token: Token | None) -> Outgoin
     if token.purpose in _TAKE_NO_REQUESTS:
         return _TAKE_NO_REQUESTS[token.purpose](context, mail, token, account)
     if token.purpose in ("press", "message"):
-        return _words(asker, token)
+        return passing_on.answer(asker, token)
     return _requests_and_orders(asker)
 
 
@@ -110,6 +112,8 @@ def _play(asker: Asker) -> OutgoingMail:
         return _watch(asker.context, asker.mail, token, asker.account)
     if match and token and (token.purpose == "orders" or match.seat_of(asker.account)):
         return ordering.take_orders(match, match.seat_held_by(asker.account), asker.mail, token)
+    if asker.is_master and match:
+        raise PlayError(f"Your mail names no action, so nothing was done. The actions are {listed(ACTIONS)}.")
     raise PlayError(NOTHING_ASKED)
 
 
@@ -152,26 +156,8 @@ def _confirmed_commands(asker: Asker, waiting: PreparedMail) -> OutgoingMail:
     return replace(done, postscript=f"{done.postscript} {postscript}".strip())
 
 
-def _words(asker: Asker, token: Token) -> OutgoingMail:
-    """Pass an answer to press, or to a message, on to whoever wrote."""
-    context, account = asker.context, asker.account
-    if asker.match:
-        return press_answers.take(
-            asker.match, asker.match.seat_held_by(account), asker.mail, token.details["to"]
-        )
-    recipient = context.session.get(Account, token.details["to"])
-    if recipient is None or recipient.status != "active":
-        raise PlayError("The player who wrote to you has left the club, so nothing was sent.")
-    press.send_message(context, account, [recipient], asker.mail.body)
-    return OutgoingMail(note("Message sent", f"Your message went to {recipient.name}."), account=account)
-
-
 def _watch(context: Context, mail: PreparedMail, token: Token, account: Account) -> OutgoingMail:
     match = _match_of(context, token)
-    if mail.unsubscribes:
-        return OutgoingMail(
-            note("Unsubscribed", watching.unsubscribe(match, account)), "info", account, match.board
-        )
     wants_report = match.read(mail.lines).asks("show")
     if wants_report and not match.board.private:
         return OutgoingMail(report_for(match, None), "report", account, match.board, TokenClaims("watch"))

@@ -14,6 +14,7 @@ from pbmserv.commands.request import Asker, RequestCall, Wish
 from pbmserv.inbox.wishes import Wishes, find_wishes
 from pbmserv.notices import Bundle, Note, Receipt, Report, note
 from pbmserv.prose.document import Block, Callout, Paragraph, Verbatim
+from pbmserv.prose.lines import BodyLine
 
 MOST_REQUESTS = 10
 _QUESTION_APART = "What else you asked for is not done yet: a mail of its own asks you to confirm it."
@@ -40,7 +41,9 @@ def wishes_of(asker: Asker, only: Callable[[Wish], bool] = lambda wish: True) ->
         return only(wish) and REQUESTS[wish.keyword].applies(asker, wish)
 
     names = asker.match.names if asker.match else {}
-    return find_wishes(asker.mail.lines, applies, {*names, *names.values()})
+    link = [BodyLine("UNSUBSCRIBE")] * asker.mail.unsubscribes
+    wishes = find_wishes([*link, *asker.mail.lines], applies, {*names, *names.values()})
+    return replace(wishes, rest=wishes.rest[len(link) :])
 
 
 def carry_out(

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import islice
 
@@ -39,7 +39,7 @@ _TRAIL = (
 # In another clause, these make a sentence a threat, a report or a guess.
 _NOT_MEANT = re.compile(
     r"\b(?:if|unless|otherwise|or|when(?:ever)?|once|said|says?|told|wrote|writes?|asked|typed?|thought"
-    r"|suppose|imagine|pretend|maybe|perhaps|example|wish|not$|one more|next time)\b",
+    r"|suppose|imagine|pretend|maybe|perhaps|example|wish|not$|one more(?! thing)|next time)\b",
     re.IGNORECASE,
 )
 _JOKE = re.compile(r"\b(?:(?:just|only) (?:kidding|joking)|jk|j/k|not really)\b", re.IGNORECASE)
@@ -69,8 +69,12 @@ def find_wishes(
     if all(not text or _PLAIN_ORDER.fullmatch(text) for text in typed(body)):
         return Wishes((), body)
     own = _own_words(body, seat_names)
+    start, closing = _closing_text(own, applies)
+    body, own = [*body[:start], *(line for line in body[start:] if not line.is_typed)], own[:start]
+    own += [""] * (len(body) - start)
     is_earnest = not sounds_automatic(own) and not _JOKE.search(" ".join(own))
-    text, found = _unwrapped(own), []
+    text = _unwrapped(own)
+    found: list[Wish] = []
     sentences = (each for each in _SENTENCE.finditer(text) if not _PLAIN_ORDER.fullmatch(each[0]))
     spans = []
     for sentence in islice(sentences, _MOST_SENTENCES):
@@ -78,8 +82,38 @@ def find_wishes(
             sentence[0], lambda wish: (is_earnest or wish.is_keyword) and applies(wish)
         ):
             spans.append((sentence.start() + start, sentence.start() + end))
-            found += [wish] * (wish not in found)
-    return Wishes(found, _without(body, own, spans) if found else body)
+            if REQUESTS[wish.keyword].is_gathered or not any(_is_same(wish, each) for each in found):
+                found.append(wish)
+    return Wishes(_gathered([*found, *closing]), _without(body, own, spans) if found else body)
+
+
+def _is_same(wish: Wish, other: Wish) -> bool:
+    return (wish.keyword, wish.values) == (other.keyword, other.values)
+
+
+def _closing_text(own: Sequence[str], applies: Callable[[Wish], bool]) -> tuple[int, list[Wish]]:
+    """The line from which a request takes all that follows, and that request; or else the end, and none."""
+    for declared in REQUESTS.values():
+        for index, line in enumerate(own if declared.opens_text else ()):
+            if re.match(declared.opens_text, line, re.IGNORECASE) and applies(
+                wish := Wish(declared.keyword, "\n".join(own[index:]).strip())
+            ):
+                return index, [wish]
+    return len(own), []
+
+
+def _gathered(found: Sequence[Wish]) -> list[Wish]:
+    wishes: dict[object, Wish] = {}
+    for index, wish in enumerate(found):
+        key = wish.keyword if REQUESTS[wish.keyword].is_gathered else index
+        if earlier := wishes.get(key):
+            wish = replace(
+                earlier,
+                text=f"{earlier.text}\n{wish.text}",
+                is_question=earlier.is_question or wish.is_question,
+            )
+        wishes[key] = wish
+    return list(wishes.values())
 
 
 def _own_words(body: Sequence[BodyLine], seat_names: Collection[str]) -> list[str]:

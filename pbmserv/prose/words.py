@@ -1,7 +1,7 @@
 """Small pieces of English."""
 
 from collections.abc import Iterable
-from datetime import UTC, datetime, timedelta, timezone, tzinfo
+from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
 from zoneinfo import ZoneInfo
 
 
@@ -20,6 +20,12 @@ def territories(number: int) -> str:
 def listed(items: Iterable[str], last: str = "and") -> str:
     words = list(items)
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def days_in_words(first: date, last: date) -> str:
+    """`Sat 10 Jul to Sat 24 Jul 2027`."""
+    end = f"{last:%a} {last.day} {last:%b %Y}"
+    return end if first == last else f"{first:%a} {first.day} {first:%b} to {end}"
 
 
 def offset_name(minutes: int) -> str:

@@ -13,8 +13,8 @@ from pbmserv.reports.position import Position
 
 _SECOND_MAIL = "The word WAIT holds a turn until its deadline, and UNDO takes back your last mail."
 _AHEAD = "To order ahead, put the word Turn and its number above the lines that are to wait."
-_FEWER_REPORTS = 'To get only the reports that ask for your turn, mail "set USER PASS reports mine".'
-_MORE_REPORTS = 'To get a report after every player\'s turn, mail "set USER PASS reports all".'
+_FEWER_REPORTS = 'To get only the reports that ask for your turn, answer with "REPORTS mine".'
+_MORE_REPORTS = 'To get a report after every player\'s turn, answer with "REPORTS all".'
 _HOW_TO_TALK = {
     "open": 'To talk, put "PRESS name" or "PRESS all" above your words and "ENDPRESS" below them.',
     "public": 'To talk to the table, put "PRESS all" above your words and "ENDPRESS" below them.',
@@ -117,7 +117,9 @@ class ReportMail(BoardMail):
             talk = _HOW_TO_TALK[facts.press]
             if talk and self._view.progress.teams:
                 talk += ' Only your mates read what you send with "PRESS team".'
-            yield SmallPrint(f"An answer may also hold SHOW, or PROPOSE for a draw. {talk}".strip())
+            talk += ' "PRESS master" reaches the master.' * bool(facts.master)
+            yield SmallPrint(f"An answer may also hold SHOW, or PROPOSE for a draw. {talk.strip()}".strip())
+            yield SmallPrint("It may tell of your days away, or ask for HELP, in your own words.")
             if self._view.progress.simultaneous:
                 yield SmallPrint(f"{_SECOND_MAIL} {_AHEAD * bool(self._game.turns_ahead)}".strip())
             else:

@@ -9,12 +9,14 @@ from pathlib import Path
 import msgspec
 from sqlalchemy.exc import OperationalError
 
+from pbmserv.club import tokens
 from pbmserv.club.boards import deadlines
 from pbmserv.club.context import Context
 from pbmserv.club.post import OutgoingMail, tell_operator
 from pbmserv.commands.prepared import PreparedMail
 from pbmserv.errors import PbmservError, failure_to_load, put_off_if_passing
 from pbmserv.inbox.dispatch import answer_only, respond
+from pbmserv.inbox.refused_orders import note_refusal
 from pbmserv.inbox.stored import load_mail
 from pbmserv.notices import note
 from pbmserv.service.server import Server
@@ -68,6 +70,8 @@ def hold(context: Context, mail: PreparedMail, cause: str) -> None:
         "has been told. If a deadline is near, try again with fewer or plainer words.",
     )
     answer_only(context, mail, OutgoingMail(apology, "error"))
+    with contained(context, "putting a held mail into the audit"):
+        note_refusal(context, mail, tokens.look_up(context, mail.token), is_fault=True)
     advice = f'Once the cause is mended, "pbmserv queue retry {row.id}" runs it again.'
     alert_operator(context, "A mail is held", f"A mail from {mail.sender} raised {cause}. {advice}")
 

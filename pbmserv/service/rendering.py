@@ -99,7 +99,7 @@ def _headers(mail: OutboxMail, payload: OutboxPayload, reply_to: str, address: s
     }
     if mail.board_id is not None:
         headers |= {"X-PBM-Board": str(mail.board_id), "X-PBM-Turn": str(payload.turn)}
-    if payload.for_watcher or mail.kind == "invitation":
+    if payload.token and (payload.for_watcher or mail.kind in ("report", "reminder", "invitation")):
         # The mail that this link writes answers nothing, so its address or its subject must hold the token.
         subject = "unsubscribe" if reply_to else f"unsubscribe {payload.token}"
         link = f"mailto:{quote(reply_to or address, safe='@+')}?subject={quote(subject)}"

@@ -94,7 +94,7 @@ def _pause_broken(number: int, cause: str, context: Context) -> None:
             "The server hit a fault of its own on this turn, and has paused the board. All orders are kept."
         )
         announce(Match(context, board), "The board is paused", text)
-    advice = f'Once the cause is mended, an admin mails "{board.game} master {number} USER PASS resume".'
+    advice = f'Once the cause is mended, an admin mails "{board.game} master {number} resume".'
     alert_operator(context, "A board is paused", f"The deadline of board {number} raised {cause}. {advice}")
 
 

@@ -68,9 +68,9 @@ def test_a_mistake_gets_its_mend(admin, words, mend):
 
 
 def test_a_reset_goes_to_the_player_and_not_to_the_admin(site, admin):
-    answer = admin("reset meg")
-    assert answer["Reply-To"] is None
-    site.reply(only(site, "meg"), "PASSWORD another")
+    answer, reset = admin("reset meg"), only(site, "meg")
+    assert site.reply(answer, "PASSWORD stolen").kind == "error"
+    site.reply(reset, "PASSWORD another")
     assert site.mail("meg", "set meg another").kind == "info"
 
 

@@ -137,7 +137,7 @@ def test_a_refused_action_says_why_and_changes_nothing(site, start):
         ("deadline 9999-12-31", "coming year"),
         ("deadline +0h", "already"),
         ("resume", "not paused"),
-        ("process #0", "whole number"),
+        ("process #0", "by its number"),
         ("rollback", "no earlier turn"),
         ("rolback", 'Did you mean "rollback"'),
         ("draw your own conclusions", "stands alone"),

@@ -12,7 +12,7 @@ from tests.harness import address_of, password_of
 def open_table(site):
     def open_table(terms="3", game="simrisk"):
         answer = site.command("ann", f"{game} open USER PASS {terms}")
-        assert f"{game} join 1 USER PASS" in answer.words
+        assert f"{game} join 1" in answer.words
         return Table(site, game, 1)
 
     return open_table
@@ -128,7 +128,7 @@ def test_three_missed_turns_running_abandon_a_seat(site, start, game):
         missed += "bob" in table.waiting
         table.play_turn(without=["bob"])
     assert (missed, table.vacancies) == (3, {"bob": "abandoned"})
-    assert f"{game} join 1 bob PASS" in only(site, "bob", "notice").words
+    assert "I am back" in only(site, "bob", "notice").words
     notice = only(site, "ann", "notice")
     assert "bob has missed 3 turns running" in notice.words
     assert site.reply(notice, "PROPOSE").kind == "info"

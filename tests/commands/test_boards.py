@@ -182,7 +182,6 @@ def test_a_watcher_gets_public_reports_until_he_unsubscribes(table):
     finish_turn(table)
     report = table.latest("dan")
     assert "Your cards" not in report.words
-    assert table.latest("ann")["List-Unsubscribe"] is None
     assert "only watch" in table.reply(report, "PASS").words
     assert table.reply(report, "show").kind == "report"
     address, _, subject = (

@@ -56,4 +56,4 @@ def test_in_classic_the_report_that_asks_tells_every_turn_since_and_may_be_the_o
     assert [told(reports["ann"][turn]) for turn in (2, 6, 10)] == [[1], [3, 4, 5], [7, 8, 9]]
     assert [told(reports["bob"][turn]) for turn in (3, 4, 7)] == [[1, 2], [3], [4, 5, 6]]
     assert told(site.order("ann", "SHOW")) == [7, 8, 9]
-    assert "set USER PASS reports mine" in reports["bob"][3].words
+    assert "REPORTS mine" in reports["bob"][3].words

@@ -22,7 +22,8 @@ def test_unconfirmed_accounts_expire_and_confirmed_ones_stay(make_site):
     site.tick(days=2)
     assert count(site, Account) == 2
     site.tick(days=1)
-    assert (count(site, Account), count(site, Token)) == (1, 0)
+    # The one token left is that of her welcome.
+    assert (count(site, Account), count(site, Token)) == (1, 1)
     assert "expired" in site.reply(asked["bob"], "yes").words
     assert site.mail("robert", f"signup bob {password_of('robert')}").kind == "info"
 

@@ -20,6 +20,11 @@ def of(context: Context, account: Account) -> list[Absence]:
     return list(context.session.scalars(query))
 
 
+def to_come(context: Context, account: Account) -> list[Absence]:
+    """Those that are not yet over."""
+    return [absence for absence in of(context, account) if absence.last_day >= today(context, account)]
+
+
 def today(context: Context, account: Account) -> date:
     return context.now.astimezone(time_zone(shown_to(account))).date()
 

@@ -56,7 +56,7 @@ def send_reports(
         return Report(facts, encode_view(match.view(seat)), preface, history=history)
 
     for seat in match.people:
-        if opened_with is None or _wants_report(match, seat):
+        if not seat.unsubscribed and (opened_with is None or _wants_report(match, seat)):
             own = replace(
                 _for_holder(match, seat, report(seat)), plan_refused=(opened_with or {}).get(seat.colour)
             )
@@ -111,7 +111,7 @@ def notify(
         return note(notice.subject, *notice.blocks, *more)
 
     for seat in match.people:
-        if seat.account and seat.account is not skipping:
+        if seat.account and seat.account is not skipping and not seat.unsubscribed:
             post(match.context, seat_mail(match, seat, notice_for(seat.account, seat.colour), "notice"))
     for recipient, claims in _onlookers(match).items():
         if recipient is not skipping:
@@ -172,7 +172,7 @@ def _onlookers(match: Match) -> dict[Account, TokenClaims | None]:
     if board.master:
         recipients[board.master] = None
     if board.status == "over":
-        recipients |= {seat.account: None for seat in board.seats if seat.account}
+        recipients |= {seat.account: None for seat in board.seats if seat.account and not seat.unsubscribed}
     seated = [seat.account for seat in match.people]
     return {recipient: claims for recipient, claims in recipients.items() if recipient not in seated}
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from pbmserv.club.boards import careers, deadlines
+from pbmserv.club.boards import audit, careers, deadlines
 from pbmserv.club.boards.match import Match
 from pbmserv.club.boards.settings import MISSED_TURNS_TO_ABANDON
-from pbmserv.store.tables import Seat
+from pbmserv.store.tables import AuditEntry, Seat
 
 
 def take(match: Match, missed: Sequence[Seat]) -> None:
@@ -16,10 +16,15 @@ def take(match: Match, missed: Sequence[Seat]) -> None:
         if seat.sent_orders:
             seat.deadlines_met += 1
         elif seat in missed and seat.joined_after_seconds is None:
-            seat.deadlines_missed += 1
+            count_missed(match, seat)
             seat.turns_missed_running += 1
             seat.seconds_silent += used
         careers.add_attendance(match, seat)
+
+
+def count_missed(match: Match, seat: Seat) -> None:
+    seat.deadlines_missed += 1
+    audit.record(match, seat, "missed")
 
 
 def clock_out(match: Match, seat: Seat) -> None:
@@ -46,11 +51,29 @@ def is_out_of_time(match: Match, seat: Seat) -> bool:
     return bool(total and seat.seconds_used >= total)
 
 
-def forgive_last_turn(match: Match) -> None:
-    """Take back one missed turn after a rollback, so that a turn cannot be missed twice."""
-    for seat in match.people_among(match.progress.acting):
+def missed_since(match: Match, turn: int) -> list[AuditEntry]:
+    return [entry for entry in audit.entries(match, turn) if entry.outcome == "missed"]
+
+
+def forgive_since(match: Match, turn: int) -> list[Seat]:
+    """Take back the deadlines missed from this turn on. Returns the seats that it takes back from bots."""
+    restored = []
+    for entry in missed_since(match, turn):
+        entry.outcome, seat = "forgiven", match.seat_called(entry.colour)
+        is_holder = seat.account_id == entry.account_id
+        if not (match.hides_names or match.board.private):
+            career = careers.career_of(match.context, entry.account_id, match.board.game)
+            career.deadlines_missed = max(0, career.deadlines_missed - 1)
+        elif is_holder:
+            seat.deadlines_missed = max(0, seat.deadlines_missed - 1)
+        is_active = seat.account is not None and seat.account.status == "active" and not seat.unsubscribed
+        if is_holder and is_active and seat.vacancy == "abandoned" and not is_out_of_time(match, seat):
+            seat.vacancy = None
+            restored.append(seat)
+    for seat in {*match.people_among(match.progress.acting), *restored}:
         seat.turns_missed_running = max(0, seat.turns_missed_running - 1)
         seat.seconds_silent = 0
+    return restored
 
 
 def withdraw_draw(match: Match) -> None:

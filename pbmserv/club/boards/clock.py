@@ -5,7 +5,7 @@ from datetime import datetime
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from pbmserv.club.boards import attendance, deadlines, departures, seating, turns
+from pbmserv.club.boards import attendance, audit, deadlines, departures, seating, turns
 from pbmserv.club.boards.announcements import report_for, seat_mail
 from pbmserv.club.boards.match import Match
 from pbmserv.club.post import post
@@ -45,7 +45,7 @@ def _enforce_forfeits(match: Match, horizon: datetime) -> None:
         if (moment := deadlines.forfeit_time(match, seat)) and moment <= horizon
     ]
     for seat in late:
-        seat.deadlines_missed += 1
+        attendance.count_missed(match, seat)
     if late:
         seating.give_to_bots(match, late, "abandoned", departures.news_of(match, late, "run out of time"))
 
@@ -60,9 +60,15 @@ def _remind(match: Match) -> None:
 def _reminder_text(match: Match, seat: Seat) -> str:
     if seat.sent_orders:
         return "A reminder: your orders so far count, but the turn is still waiting for you."
-    if attendance.is_last_chance(match, seat):
-        return "A reminder: no orders have come from you. Miss this turn too, and a bot takes your seat."
-    return "A reminder: no orders have come from you."
+    warning = " Miss this turn too, and a bot takes your seat." * attendance.is_last_chance(match, seat)
+    return f"A reminder: {_why_silent(match, seat)}.{warning}"
+
+
+def _why_silent(match: Match, seat: Seat) -> str:
+    if (tried := audit.last_try(match, seat)) is None:
+        return "no orders have come from you"
+    when = local_time(tried.at, shown_to(seat.account, match.board))
+    return f"you have no orders in, since your mail of {when} {audit.in_words(tried)}"
 
 
 def _begin_grace(match: Match) -> None:
@@ -72,5 +78,7 @@ def _begin_grace(match: Match) -> None:
     board.in_grace, board.remind_at = True, None
     for seat in deadlines.silent_seats(match):
         end = local_time(deadlines.closing_time(match), shown_to(seat.account, board))
-        text = f"The deadline for turn {board.turn} has passed with no orders from you. Answer by {end}."
+        text = (
+            f"The deadline for turn {board.turn} has passed, and {_why_silent(match, seat)}. Answer by {end}."
+        )
         post(match.context, seat_mail(match, seat, note("Your orders are late", text), "notice"))

@@ -31,7 +31,7 @@ def leaving(
         return
     _tell_table(match, seats, news, skipping)
     for seat in seats:
-        if seat.account is not skipping:
+        if seat.account is not skipping and not seat.unsubscribed:
             _tell_leaver(match, seat, news)
 
 
@@ -54,17 +54,15 @@ def last_person_news(match: Match) -> list[str]:
 
 def _tell_table(match: Match, seats: Sequence[Seat], news: str, skipping: Account | None) -> None:
     names = listed(map(match.name_of, seats))
-    stand_in = f"A bot plays for {names} until someone takes over with {_join_command(match, 'USER')}."
+    stand_in = (
+        f'A bot plays for {names} until someone takes over with "{match.board.game} join {match.board.id}".'
+    )
     notify(match, note(f"A bot now plays for {names}", news, stand_in, *last_person_news(match)), skipping)
 
 
 def _tell_leaver(match: Match, seat: Seat, news: str) -> None:
     paragraphs = [news, f"A bot now plays your seat at {match.title}."]
     if seat.vacancy == "abandoned" and not attendance.is_out_of_time(match, seat):
-        paragraphs.append(f"To come back, mail {_join_command(match, seat.name)}.")
+        paragraphs.append('To take it back, answer this mail with "I am back".')
     notice = note("A bot now plays your seat", *paragraphs)
     post(match.context, OutgoingMail(notice, "notice", seat.account, match.board))
-
-
-def _join_command(match: Match, user: str) -> str:
-    return f'"{match.board.game} join {match.board.id} {user} PASS"'

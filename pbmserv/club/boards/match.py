@@ -157,7 +157,7 @@ class Match:
             self.require_unfinished()
             problem = f"Your seat at board {board.id} went to a bot."
             if seat.vacancy != "ejected":
-                problem += f' To take it back, mail "{board.game} join {board.id} {account.name} PASS".'
+                problem += ' To take it back, answer with "I am back".'
             raise PlayError(problem)
         return seat
 

@@ -52,7 +52,7 @@ def hand_over(match: Match, seat: Seat, account: Account, gets_time: bool = True
         _change_holder(match, seat, account)
     elif attendance.is_out_of_time(match, seat):
         raise PlayError("That seat has used all the time that this board allows. Its master can allow more.")
-    seat.vacancy, seat.wants_draw = None, False
+    seat.vacancy, seat.wants_draw, seat.unsubscribed = None, False, False
     seat.tenure += 1
     plans.drop(seat)
     seat.turns_missed_running = seat.seconds_silent = 0

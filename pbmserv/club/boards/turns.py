@@ -56,7 +56,7 @@ def note_eliminations(match: Match, turn: int | None = None) -> list[Seat]:
     for seat in fallen:
         seat.out_on_turn = turn or match.board.turn
     for seat in revived:
-        seat.out_on_turn = None
+        seat.out_on_turn, seat.unsubscribed = None, False
     if fallen or revived:
         # A draw that was offered to one table is not offered to another.
         attendance.withdraw_draw(match)

@@ -29,7 +29,7 @@ from pbmserv.engine.view import PlayerId
 from pbmserv.notices import Report, note
 from pbmserv.prose.document import Paragraph
 from pbmserv.prose.durations import LONGEST, spell_duration
-from pbmserv.prose.words import armies
+from pbmserv.prose.words import armies, listed
 from pbmserv.store.tables import Account, Seat
 
 
@@ -89,8 +89,10 @@ def rollback(master: Master) -> str:
     match.record(log.Rollback(*stamp, turn, match.save(state)))
     turns.note_eliminations(match)
     plans.drop(*match.board.seats)
-    attendance.forgive_last_turn(match)
-    turns.open_turn(match, [f"Turn {turn} is open again. Answer this report, not an earlier one."])
+    news = [f"Turn {turn} is open again. Answer this report, not an earlier one."]
+    if restored := attendance.forgive_since(match, turn):
+        news.append(f"The bot no longer plays for {listed(map(match.name_of, restored))}.")
+    turns.open_and_run(match, news)
     return master.announce("The board is rolled back", action)
 
 
@@ -99,7 +101,8 @@ def _previous_turn(match: Match) -> tuple[int, Any]:
     for turn in range(match.board.turn - 1, 0, -1):
         if stored := log.starting_position(match.context.session, match.board, turn):
             state = match.load(stored)
-            if match.people_among(match.rules.progress(state).acting):
+            was_missed = any(entry.turn == turn for entry in attendance.missed_since(match, turn))
+            if was_missed or match.people_among(match.rules.progress(state).acting):
                 return turn, state
     raise PlayError("There is no earlier turn to go back to.")
 

@@ -1,12 +1,15 @@
 """The master's `status`: who is ready and who is late. It holds no secret of a seat."""
 
+from pbmserv.club.accounts import absences
+from pbmserv.club.boards import audit
 from pbmserv.club.boards.announcements import deadline_sentence
 from pbmserv.club.boards.match import Match
 from pbmserv.club.master.authority import Master
+from pbmserv.club.zones import shown_to
 from pbmserv.notices import Note, note
 from pbmserv.prose.document import Bullets, Item
 from pbmserv.prose.durations import spell_duration
-from pbmserv.prose.words import counted
+from pbmserv.prose.words import counted, days_in_words, local_time
 from pbmserv.store.tables import Seat
 
 
@@ -41,7 +44,7 @@ def _seat_line(master: Master, seat: Seat) -> str:
         return f"{label}: out"
     if not seat.is_human:
         return f"{label}: {seat.vacancy}, so a bot plays" if seat.vacancy else f"{label}: a bot"
-    remarks = [_readiness(master, seat)]
+    remarks = [_readiness(master, seat), *_days_away(master, seat)]
     if seat.wants_draw:
         remarks.append("for a draw")
     if seat.turns_missed_running:
@@ -52,9 +55,23 @@ def _seat_line(master: Master, seat: Seat) -> str:
 
 
 def _readiness(master: Master, seat: Seat) -> str:
-    progress = master.match.progress
+    match, progress = master.match, master.match.progress
     if seat.colour not in progress.waiting:
         return "ready" if seat.colour in progress.acting else "waits for its turn"
     if master.has_seat:
         return "not ready"
-    return "has sent orders, but is not ready" if seat.sent_orders else "has sent nothing"
+    if seat.sent_orders:
+        return "has sent orders, but is not ready"
+    if tried := audit.last_try(match, seat):
+        when = local_time(tried.at, shown_to(master.account, match.board))
+        return f"has no orders in, but a mail of {when} {audit.in_words(tried)}"
+    return "has sent nothing"
+
+
+def _days_away(master: Master, seat: Seat) -> list[str]:
+    """None for a master who plays at an anonymous board, since he may know whose holiday that is."""
+    match = master.match
+    if seat.account is None or (match.hides_names and master.has_seat):
+        return []
+    trips = absences.to_come(match.context, seat.account)
+    return [f"away {days_in_words(trip.first_day, trip.last_day)}" for trip in trips]

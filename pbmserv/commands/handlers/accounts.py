@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from pbmserv.club.accounts import addresses, members, userids
 from pbmserv.club.boards import seating
-from pbmserv.club.context import PlayError
+from pbmserv.club.context import Context, PlayError
 from pbmserv.club.post import OutgoingMail, post_to
 from pbmserv.commands.call import Call
 from pbmserv.commands.declaration import command
@@ -110,8 +110,12 @@ def forgot(call: Call) -> OutgoingMail:
     asks_first=True,
 )
 def signoff(call: Call) -> OutgoingMail:
-    seating.leave_all(call.context, call.account)
-    members.close(call.context, call.account)
+    return close_account(call.context, call.account)
+
+
+def close_account(context: Context, account: Account) -> OutgoingMail:
+    seating.leave_all(context, account)
+    members.close(context, account)
     return OutgoingMail(
         note("Goodbye", "Your account is closed, and its addresses are forgotten. Thank you for playing.")
     )

@@ -32,7 +32,7 @@ def challenge(call: Call) -> OutgoingMail:
     if not call.mail.vouched:
         raise PlayError(
             "Your mail provider did not prove that this mail is yours (by DKIM, SPF or DMARC). "
-            f'"{call.game.name} open USER PASS SEATS" starts a table with your password instead.'
+            f'"{call.game.name} open SEATS" starts a table after a YES instead.'
         )
     if not any(sender.name in names for sender in call.senders):
         raise PlayError(
@@ -65,13 +65,13 @@ def challenge(call: Call) -> OutgoingMail:
 def open_table(call: Call) -> OutgoingMail:
     words, values = _read_terms(call, call["OPTIONS"])
     if words or not (call["SEATS"].isdecimal() and len(call["SEATS"]) < 3):
-        raise PlayError("After the password come the number of seats, and then only -options and --settings.")
+        raise PlayError('After "open" come the number of seats, and then only -options and --settings.')
     match = dealing.new_match(call.context, call.game, int(call["SEATS"]), values)
     dealing.add_seats(match, [call.account])
     opened = note(
         "The table is open",
         f"You have opened {match.title}, for {match.board.seats_wanted} players. Others join with:",
-        Verbatim([f"{call.game.name} join {match.board.id} USER PASS"]),
+        Verbatim([f"{call.game.name} join {match.board.id}"]),
     )
     return call.answer_with(opened, match=match)
 

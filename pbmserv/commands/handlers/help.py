@@ -13,6 +13,7 @@ from pbmserv.commands.handlers.reference import (
     every_syntax,
     game_options,
 )
+from pbmserv.commands.request import RequestCall, request
 from pbmserv.games import GAMES, MAIN_GAME
 from pbmserv.notices import Manual, Notice, note
 from pbmserv.prose.document import Heading, Paragraph
@@ -23,6 +24,7 @@ PAGES = {
     "orders": "playing",
     "deadlines": "deadlines",
     "ratings": "ratings",
+    "asking": "replies",
     "master": "masters",
 }
 _SYNONYMS = {
@@ -45,6 +47,25 @@ def help_game(call: Call) -> OutgoingMail:
     return help_topic(call) if call["TOPIC"] else call.answer_with(_topic(call.game.name))
 
 
+@request(
+    "HELP [TOPIC]",
+    "The manual, or one topic of it.",
+    r"help(?: (?:on |with |about )?(?P<topic>\w+))?|I need (?:some )?help|instructions",
+    r"how do (?:I|you) play(?: this)?(?: game)?|how does (?:this|it|the game) work|what do I (?:do|type)"
+    r"(?: now| next)?",
+    r"what am I (?:supposed|meant) to do|what are the (?P<topic>rules)",
+    applies=lambda asker, wish: (
+        _SYNONYMS.get(wish["topic"].lower(), wish["topic"].lower()) in ("", *topics())
+    ),
+    takes_questions=True,
+)
+def help_by_reply(call: RequestCall) -> OutgoingMail:
+    match, topic = call.asker.match, call.wish["topic"].lower()
+    return call.asker.answer_with(
+        _topic(match.game.name if match and topic == "rules" else _SYNONYMS.get(topic, topic))
+    )
+
+
 @command("multiple", "Run one command from each line of the body, up to 20.", "accounts", reads_body=True)
 def multiple(call: Call) -> OutgoingMail:
     # The outer `multiple` is taken apart before any command runs, so only a nested one comes here.
@@ -60,7 +81,8 @@ def _topic(topic: str) -> Notice:
         more = Paragraph(
             f'For more, mail "help TOPIC". The topics are {listed(topics())}, and every command.'
         )
-        return Manual("playing", after=(Heading("Every command"), every_syntax(), more))
+        by_reply = (Heading(SECTIONS["replies"].title), *SECTIONS["replies"].blocks())
+        return Manual("playing", after=(*by_reply, Heading("Every command"), every_syntax(), more))
     if topic in GAMES:
         return Manual(topic, after=tuple(game_options(GAMES[topic])))
     if topic in PAGES:

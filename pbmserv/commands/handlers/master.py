@@ -9,15 +9,17 @@ from pbmserv.club.boards.announcements import deadline_sentence
 from pbmserv.club.boards.match import Match
 from pbmserv.club.context import PlayError
 from pbmserv.club.master import powers
+from pbmserv.club.master.auditing import audit_for
 from pbmserv.club.master.authority import Master, require_master
 from pbmserv.club.post import OutgoingMail
 from pbmserv.commands.call import Call
 from pbmserv.commands.declaration import command
-from pbmserv.commands.handlers.master_actions import ACTIONS, Outcome
+from pbmserv.commands.handlers.master_actions import ACTIONS, Outcome, read_turn
 from pbmserv.commands.ordering import echoed
-from pbmserv.notices import Bundle, Notice, note
+from pbmserv.notices import Bundle, Kind, Notice, note
 from pbmserv.prose.document import Block, Callout, Verbatim
 from pbmserv.prose.words import listed
+from pbmserv.store.tables import Account
 
 MOST_ACTIONS = 50
 _NAME_AND_REST = re.compile(r"([^\W\d]*)[.:!]?(.*)", re.DOTALL)
@@ -40,33 +42,59 @@ class _Agenda:
     reads_body=True,
 )
 def master_command(call: Call) -> OutgoingMail:
+    agenda = _read_agenda(call["ACTION"], call.mail.typed_lines)
+    if [name for name, _ in agenda.actions] == ["audit"]:
+        # A player may have his own.
+        return call.answer_with(audit_for(call.visible_match, call.account, read_turn(agenda.actions[0][1])))
     require_master(call.match, call.account)
-    board, agenda = call.match.board, _read_agenda(call)
+    if call.turn:
+        agenda.actions = [
+            (name, str(call.turn) if (name, text.rstrip(".!")) == ("process", "") else text)
+            for name, text in agenda.actions
+        ]
+    notice, kind = _run(call.match, call.account, agenda)
+    return call.answer_with(notice, kind, Match(call.context, call.match.board))
+
+
+def run_actions(match: Match, account: Account, lines: list[str]) -> tuple[Notice, Kind]:
+    """Run one action from each line, and say what came of them. The `match` is stale afterwards."""
+    return _run(match, account, _read_agenda("", lines))
+
+
+@command(
+    "GAME audit BOARD USER PASS [#TURN]",
+    "When your mails to a board came, and what became of each. Its master sees every seat's.",
+    "looking",
+)
+def audit_command(call: Call) -> OutgoingMail:
+    return call.answer_with(audit_for(call.visible_match, call.account, read_turn(call["TURN"]) or call.turn))
+
+
+def _run(match: Match, account: Account, agenda: _Agenda) -> tuple[Notice, Kind]:
+    context, board = match.context, match.board
     outcomes: list[Outcome] = []
     failure, edited_opening = "", None
     for number, (name, text) in enumerate(agenda.actions, 1):
         try:
-            outcomes.append(_perform(call, name, text))
+            outcomes.append(_perform(match, account, name, text))
         except PlayError as error:
             if isinstance(error, powers.TellingRefusalError):
-                outcomes.append(powers.disclose_refusal(Master(Match(call.context, board), call.account)))
+                outcomes.append(powers.disclose_refusal(Master(Match(context, board), account)))
             if not outcomes:
                 raise
             failure = f"Action {number} failed, and any after it were not tried. {error}"
             break
         if name == "edit":
             edited_opening = board.opening
-    match = Match(call.context, board)
+    match = Match(context, board)
     if edited_opening == board.opening and board.status != "over":
         powers.report_edits(match)
-    notice = _summary(call, match, outcomes, failure, agenda.ignored)
-    return call.answer_with(notice, "error" if failure else "info", match)
+    return _summary(match, account, outcomes, failure, agenda.ignored), "error" if failure else "info"
 
 
-def _read_agenda(call: Call) -> _Agenda:
-    body = call.mail.typed_lines
-    if call["ACTION"]:
-        name, text = _split(call["ACTION"])
+def _read_agenda(in_subject: str, body: list[str]) -> _Agenda:
+    if in_subject:
+        name, text = _split(in_subject)
         return _Agenda([(name, "\n".join([text, *body]) if name == "announce" else text)])
     agenda = _Agenda()
     for index, line in enumerate(body):
@@ -92,7 +120,7 @@ def _split(line: str) -> tuple[str, str]:
     return found[1].lower(), found[2].strip()
 
 
-def _perform(call: Call, name: str, text: str) -> Outcome:
+def _perform(match: Match, account: Account, name: str, text: str) -> Outcome:
     """Run one action. If it fails, its rows are rolled back and its `Match` is thrown away."""
     if name not in ACTIONS:
         near = get_close_matches(name[:20], ACTIONS, n=1)
@@ -100,19 +128,19 @@ def _perform(call: Call, name: str, text: str) -> Outcome:
         raise PlayError(f"That is no action of a master. {mend}")
     if name != "announce":
         text = text.rstrip(".!")
-    if name == "process" and call.turn and not text:
-        text = str(call.turn)
     try:
-        with budget.action(call.context):
-            return ACTIONS[name].run(Master(Match(call.context, call.match.board), call.account), text)
+        with budget.action(match.context):
+            return ACTIONS[name].run(Master(Match(match.context, match.board), account), text)
     except ValueError as error:
         raise PlayError(f'That does not fit "{ACTIONS[name].syntax}": {error}.') from error
 
 
-def _summary(call: Call, match: Match, outcomes: list[Outcome], failure: str, ignored: list[str]) -> Notice:
+def _summary(
+    match: Match, account: Account, outcomes: list[Outcome], failure: str, ignored: list[str]
+) -> Notice:
     parts: list[str | Block] = [outcome for outcome in outcomes if isinstance(outcome, str)]
     if parts:
-        parts += deadline_sentence(match, call.account)
+        parts += deadline_sentence(match, account)
     if failure:
         parts.insert(0, Callout(failure, alarm=True))
     if ignored:

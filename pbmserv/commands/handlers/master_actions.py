@@ -10,6 +10,7 @@ from pbmserv.club.boards.match import Match
 from pbmserv.club.boards.settings import SETTINGS
 from pbmserv.club.context import PlayError
 from pbmserv.club.master import powers
+from pbmserv.club.master.auditing import audit_for
 from pbmserv.club.master.authority import Master
 from pbmserv.club.master.status import status
 from pbmserv.club.zones import shown_to
@@ -38,7 +39,7 @@ def _deadline(master: Master, text: str) -> str:
         extension = timedelta(seconds=read_duration(text.removeprefix("+"), "h"))
         return powers.move_deadline(master, overdue + extension)
     zone = shown_to(master.account) if match.settings.zone == "UTC" else match.settings.zone
-    wanted = calendar.read_moment(text, zone) - match.context.now
+    wanted = calendar.read_moment(text, zone, match.context.now) - match.context.now
     if match.board.status == "paused":
         raise PlayError('A paused board has no date for its deadline. "resume" it first, or add a time.')
     return powers.move_deadline(master, wanted - deadlines.time_left(match))
@@ -52,9 +53,20 @@ def _is_duration(text: str) -> bool:
     return True
 
 
+def read_turn(text: str) -> int | None:
+    """The turn that words such as `#3` or `turn 3` name, or None if there are none."""
+    try:
+        return number_between(1, 999_999)(text.lower().removeprefix("turn").strip("# .!")) if text else None
+    except ValueError as error:
+        raise PlayError('Name the turn by its number, such as "#3".') from error
+
+
 def _process(master: Master, text: str) -> str:
-    number = text.lower().removeprefix("turn").strip("# ")
-    return powers.process(master, number_between(1, 999_999)(number) if text else None)
+    return powers.process(master, read_turn(text))
+
+
+def _audit(master: Master, text: str) -> Notice:
+    return audit_for(master.match, master.account, read_turn(text))
 
 
 def _replace(master: Master, text: str) -> str:
@@ -119,7 +131,8 @@ def _bare(act: Callable[[Master], Outcome]) -> Callable[[Master, str], Outcome]:
 
 
 _ACTIONS: tuple[Choice[Master, Outcome], ...] = (
-    Choice("status", "Who is ready, who is late, and the settings. Not announced.", _bare(status)),
+    Choice("status", "Who is ready, late or away, and the settings. Not announced.", _bare(status)),
+    Choice("audit [#TURN]", "When each seat's mails came, and what became of each. Not announced.", _audit),
     Choice(
         "deadline +24h", "Move the deadline: by a time, or to a date such as 2027-07-31 18:00.", _deadline
     ),

@@ -1,12 +1,11 @@
 """Commands for what a player prefers."""
 
-import re
-
-from pbmserv.club import calendar, zones
+from pbmserv.club import zones
 from pbmserv.club.accounts import absences
 from pbmserv.club.boards import careers, deadlines
 from pbmserv.club.context import PlayError
 from pbmserv.club.post import OutgoingMail
+from pbmserv.club.spoken_days import read_span
 from pbmserv.commands.call import Call
 from pbmserv.commands.declaration import Choice, command
 from pbmserv.engine.options import number_between, one_of, read_switch
@@ -16,7 +15,7 @@ from pbmserv.store.tables import Address
 
 
 def _set_zone(call: Call, value: str) -> None:
-    call.account.zone, call.account.has_chosen_zone = zones.read_zone(value), True
+    zones.choose(call.account, zones.read_zone(value))
 
 
 def _set_format(call: Call, value: str) -> None:
@@ -35,20 +34,16 @@ def _set_away(call: Call, value: str) -> None:
     if value in ("off", "none", "cancel"):
         absences.cancel(call.context, call.account, deadlines.running_for(call.context, call.account))
         return
-    words = [
-        word for word in re.split(r"\s+|\.\.", value) if word not in ("", "from", "to", "until", "-", "–")
-    ]
-    half = (len(words) + 1) // 2
-    first, last = " ".join(words[:half]), " ".join(words[half:] or words)
-    absences.book(call.context, call.account, calendar.read_date(first), calendar.read_date(last))
+    absences.book(call.context, call.account, *read_span(value, absences.today(call.context, call.account)))
 
 
 PREFERENCES = {
     "zone": Choice("zone Europe/Paris", "Show times in this zone.", _set_zone),
     "format": Choice("format text|html", "Plain text only, or also HTML and the map.", _set_format),
     "away": Choice(
-        "away FROM TO",
-        f"Hold deadlines that would fall on these days (2027-07-31), {absences.DAYS_A_YEAR} days a year. A "
+        "away DAYS",
+        f"Hold deadlines that would fall on these days (10 July to 24 July), {absences.DAYS_A_YEAR} days a "
+        "year. A "
         'deadline that is already set stands. "away off" cancels.',
         _set_away,
     ),
@@ -99,12 +94,8 @@ def _address_in_words(row: Address) -> str:
 
 
 def _preferences_now(call: Call) -> Bullets:
-    account, today = call.account, absences.today(call.context, call.account)
-    trips = [
-        f"{trip.first_day} to {trip.last_day}"
-        for trip in absences.of(call.context, account)
-        if trip.last_day >= today
-    ]
+    account = call.account
+    trips = [f"{trip.first_day} to {trip.last_day}" for trip in absences.to_come(call.context, account)]
     lines = [
         f"Addresses: {listed(map(_address_in_words, account.addresses))}",
         f"Time zone: {account.zone if account.has_chosen_zone else _NO_ZONE}",

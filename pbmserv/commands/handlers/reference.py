@@ -8,6 +8,7 @@ from pbmserv.club.boards.settings import SETTINGS
 from pbmserv.commands.declaration import DECLARED, Choice, Command, Topic
 from pbmserv.commands.handlers.master_actions import ACTIONS
 from pbmserv.commands.handlers.preferences import PREFERENCES
+from pbmserv.commands.request import REQUESTS
 from pbmserv.engine.game import AnyGame
 from pbmserv.engine.options import Option
 from pbmserv.games import GAMES
@@ -72,7 +73,22 @@ def _settings() -> list[Block]:
     return [Paragraph(usual), _options("Setting", SETTINGS), *games]
 
 
+def _replies() -> list[Block]:
+    how = (
+        "An answer to any of the server's mails may hold these, beside any orders. Plain words do as "
+        "well, such "
+        'as "I\'m on holiday next week" or "please call me Rita". In an answer to press, a request '
+        "counts only "
+        "if it stands alone and begins with its keyword in capitals."
+    )
+    return [
+        Paragraph(how),
+        _table("Request", ((each.syntax, each.does) for _, each in sorted(REQUESTS.items()))),
+    ]
+
+
 SECTIONS = {
+    "replies": Section("Requests by reply", _replies),
     "accounts": _section("Accounts", "accounts", lambda: _choices("Preference", PREFERENCES.values())),
     "boards": _section("Starting and leaving boards", "boards"),
     "moving": _section("Giving orders by command", "playing"),

@@ -125,7 +125,7 @@ def _is_plainly_press(line: str, seat_names: Collection[str]) -> bool:
     if not _PRESS.match(line):
         return False
     names, _ = _opening(line)
-    return "PRESS" in line or not names or names[0] in (*seat_names, "all", "team")
+    return "PRESS" in line or not names or names[0] in (*seat_names, "all", "team", "master")
 
 
 def split_names(text: str) -> tuple[str, ...]:

@@ -51,8 +51,8 @@ def test_a_bouncing_address_is_suspended_until_it_is_heard_from(table):
 
 def test_repeated_delayed_and_invented_bounces_change_nothing(table):
     mails, report = mails_to(table, "bob", 3), table.latest("bob")
-    invented = [bounce_of(mail).replace(b"Message-ID: <", b"Message-ID: <x") for mail in mails]
-    invented += [re.sub(rb"pb\w{24}", b"pb" + b"a" * 24, bounce_of(report, answer=BLOCKED))]
+    real = [*map(bounce_of, mails), bounce_of(report, answer=BLOCKED)]
+    invented = [re.sub(rb"pb\w{24}", b"pb" + b"a" * 24, raw) for raw in real]
     delayed = [bounce_of(mail, answer=BLOCKED, action="delayed") for mail in (*mails, report)]
     own_work = bounce_of(report, answer=BLOCKED).replace(b"MAILER-DAEMON", b"bob")
     for raw in (*[bounce_of(*mails)] * 3, *delayed, *invented, own_work):

@@ -1,0 +1,169 @@
+"""A master's actions in an answer to any of the board's mails, by their names or in plain words."""
+
+import re
+from dataclasses import replace
+
+from pbmserv.club.boards.announcements import report_for
+from pbmserv.club.boards.match import Match, matches_of
+from pbmserv.club.context import PlayError
+from pbmserv.club.master.auditing import audit_for
+from pbmserv.club.post import OutgoingMail
+from pbmserv.club.spoken_days import MENTIONS_DAYS, with_digits
+from pbmserv.commands.handlers.master import run_actions
+from pbmserv.commands.handlers.master_actions import ACTIONS, read_turn
+from pbmserv.commands.request import Asker, RequestCall, Wish, request
+from pbmserv.prose.document import Verbatim
+from pbmserv.prose.lines import lines_of
+
+_LETS = r"(?:(?:let's|I'll|I'm going to|I want to|I'd like to|we'll|we need to|I need to|time to) )?"
+_GAME = r"(?: it| things| play| (?:the|this|our) (?:game|board|clock|match))"
+_COUNT = r"(?:[0-9]{1,3}|an?|one|two|three|four|five|six|seven|ten|twelve|(?:a )?couple(?: of)?)"
+_MORE = r"(?:another|an extra|an additional|a further|extra|more)"
+_TIME = (
+    rf"(?P<time>(?:{_MORE} )?(?:{_COUNT} ?)?(?:{_MORE} )?(?:hours?|hrs?|days?|weeks?|(?<=[0-9])[hdw]))"
+    r"(?: more| longer)?"
+)
+_DEADLINE = r"(?:the |this |this turn's )?(?:deadline|turn)"
+# Each action as it is named, and what else is read as it.
+_NAMED = (
+    r"status|pause|resume|rollback|draw|terminate|predict|process(?: (?:turn )?#? ?[0-9]+)?"
+    r"|deadline:? ?(?!is\b|was\b)(?P<when>.+?)|replace (?P<old>\S+)(?: with| by)? \S+|eject (?P<seat>\S+)"
+    r"|edit .+ (?:[0-9]+|none|nobody|empty)|set [-–—].+"
+)
+_PLAIN = {
+    rf"{_LETS}(?:(?:pause|freeze|suspend){_GAME}?|put{_GAME} on (?:hold|pause)|stop the clock|take a break)"
+    r"(?: for now| for a (?:bit|while)| (?:until|till|over|for) (?:the |a |next )?\w+)?": "pause",
+    rf"{_LETS}(?:resume|un-?pause|unfreeze){_GAME}?(?: now)?|{_LETS}(?:re)?start the clock"
+    r"(?: again)?": "resume",
+    r"(?P<paused>(?:let's )?(?:continue|carry on|play on)(?: the game)?|game on)": "resume",
+    rf"{_LETS}(?:give (?:\w+ ){{1,2}}?|(?:add|allow|grant|have|get) ){_TIME}"
+    rf"(?: to {_DEADLINE}| to \w+)?": "deadline +{time}",
+    rf"{_LETS}(?:extend|postpone|delay|push(?: back)?|move|put (?:back|off))(?: it| {_DEADLINE})?"
+    rf"(?: back| out)?(?: by| for)? {_TIME}": "deadline +{time}",
+    rf"{_LETS}(?:extend|postpone|move|set|push|change) {_DEADLINE}(?: back)? (?:to|until|till) "
+    r"(?P<when>.+?)": "deadline {when}",
+    rf"(?=\+|another|.* (?:more|extra) )\+?{_TIME}(?: for (?:everyone|everybody|all))?": "deadline +{time}",
+    rf"{_LETS}(?:run|process|resolve) (?:the|this) turn(?: now)?": "process",
+    rf"{_LETS}(?:roll (?:it |the game )?back(?: (?:the|this|one|a)(?: last)? turn)?"
+    r"|(?:rollback|redo|replay) (?:the )?(?:last|previous) turn|go back (?:a|one) turn)": "rollback",
+    rf"{_LETS}(?:end|cancel|abandon|terminate|call off) (?:the|this) game": "terminate",
+    rf"{_LETS}(?:declare|call it) a draw": "draw",
+    rf"{_LETS}(?:kick|eject|kick out|throw out) (?P<seat>\S+)(?: out)?": "eject {seat}",
+    r"who(?:'s| is| are we) (?:still )?(?:late|missing|ready|waiting (?:for|on))"
+    r"|who (?:hasn't|has not) (?:sent|moved|played|answered)(?: orders)?(?: yet)?|"
+    r"(?:what's|what is) the status": "status",
+}
+_CANNOT_BE_UNDONE = ("rollback", "eject", "draw", "terminate", "predict")
+_FOR_ONE_TURN = ("rollback", "process")
+_ANNOUNCE = r"announce\b"
+
+
+def _action(text: str) -> tuple[str, dict[str, str]]:
+    """A sentence as the action that it means, and the parts of it that must fit the board."""
+    for pattern, action in ({_NAMED: ""} | _PLAIN).items():
+        if found := re.fullmatch(pattern, text, re.IGNORECASE):
+            parts = {name: value for name, value in found.groupdict().items() if value}
+            time = with_digits(re.sub(rf"(?i)(?:\b{_MORE} )", "", parts.get("time", "")))
+            meant = action.format_map(parts | {"time": time if time[:1].isdigit() else f"1 {time}"})
+            return meant or text, parts
+    return text, {}
+
+
+def is_named_action(wish: Wish) -> bool:
+    return wish.keyword == "PAUSE" and re.fullmatch(_NAMED, wish.text, re.IGNORECASE) is not None
+
+
+def _fits(match: Match, text: str) -> bool:
+    """Whether words that begin like an action are one, as `replace that with mid` is not."""
+    _, parts = _action(text)
+    seats = {*match.names, *map(match.name_of, match.board.seats)}
+    is_time = "when" not in parts or re.search("[0-9]", parts["when"]) or MENTIONS_DAYS.search(parts["when"])
+    is_seat = all(parts[name].lower() in seats for name in ("old", "seat") if name in parts)
+    return bool(is_time and is_seat and ("paused" not in parts or match.board.status == "paused"))
+
+
+def _is_an_action(asker: Asker, wish: Wish) -> bool:
+    if asker.match is None or not _fits(asker.match, wish.text):
+        return False
+    # A player is told who can stop the clock. The other words may well be talk.
+    return asker.is_master or _action(wish.text)[0].lower().startswith(
+        ("pause", "resume", "deadline", "status")
+    )
+
+
+@request(
+    "PAUSE",
+    'For the master: this or any other action, such as "deadline +24h". One that cannot be undone asks '
+    "for a YES.",
+    _NAMED,
+    *_PLAIN,
+    applies=_is_an_action,
+    takes_questions=True,
+    follows_orders=True,
+    is_gathered=True,
+    opens_text=_ANNOUNCE,
+)
+def act_as_master(call: RequestCall) -> OutgoingMail:
+    asker, match = call.asker, call.asker.match
+    assert match is not None
+    said, *announced = re.split(rf"(?im)^(?={_ANNOUNCE})", call.wish.text, maxsplit=1)
+    actions = [_action(line)[0] for line in said.splitlines()]
+    names = [re.split(r"\W", action.lower())[0] for action in actions]
+    if not asker.is_master:
+        return _for_a_player(asker, match, names)
+    if not asker.answers_open_turn and set(names) & set(_FOR_ONE_TURN):
+        raise PlayError(
+            f"The mail that you answered is older than the open turn, {match.board.turn}, so nothing "
+            "was done. "
+            "Answer this one instead."
+        )
+    lines = [*actions, *"".join(announced).splitlines()]
+    reasons = [
+        f"That means: {ACTIONS[name].does}" for name in dict.fromkeys(names) if name in _CANNOT_BE_UNDONE
+    ]
+    if announced and asker.seat and match.read(lines_of(announced[0])[1:]).holds_orders:
+        reasons.append(
+            "The announcement has what looks like orders in it, and the whole table would read them."
+        )
+    is_only_asked = call.wish.is_question and set(names) != {"status"}
+    if (reasons or is_only_asked) and not call.is_confirmed:
+        return call.question(
+            "Is this what you want?", f"As the master of {match.title}:", Verbatim(lines), *reasons
+        )
+    notice, kind = run_actions(match, asker.account, lines)
+    return replace(asker).answer_with(notice, kind)
+
+
+def _for_a_player(asker: Asker, match: Match, names: list[str]) -> OutgoingMail:
+    if names == ["status"] and (asker.seat or not match.board.private) and match.board.state:
+        return asker.answer_with(report_for(match, asker.seat), "report")
+    if master := match.board.master:
+        way = f'To ask {master.name}, put "PRESS master" above your words and "ENDPRESS" below them.'
+    else:
+        way = "This board has none."
+    raise PlayError(
+        f"Only a game master can pause a game or move its deadline, so that was not done. {way} "
+        "If you will be away, name the days after the word AWAY."
+    )
+
+
+def _board_to_audit(asker: Asker) -> Match | None:
+    matches = [asker.match] if asker.match else matches_of(asker.context, asker.account)
+    return matches[0] if len(matches) == 1 else None
+
+
+@request(
+    "AUDIT [#TURN]",
+    "When your mails came, and what became of each. The master sees every seat's.",
+    r"audit(?: (?:of |for )?(?P<turn>(?:turn )?#? ?[0-9]{1,6}))?",
+    r"what (?:happened to|became of) (?:my|\w+'s) orders|did(?:n't)? you (?:get|receive) my orders",
+    r"(?:why were )?my (?:last )?orders (?:were |got |have been )?(?:ignored|lost)",
+    r"I sent (?:my )?orders,? (?:and|but) they were (?:ignored|lost)",
+    applies=lambda asker, wish: _board_to_audit(asker) is not None,
+    takes_questions=True,
+    follows_orders=True,
+)
+def audit(call: RequestCall) -> OutgoingMail:
+    match = _board_to_audit(call.asker)
+    assert match is not None
+    return call.asker.answer_with(audit_for(match, call.asker.account, read_turn(call.wish["turn"])))
