@@ -29,6 +29,7 @@ def upgrade() -> None:
     _add_web_tables()
     _add_zones()
     _add_audit()
+    _add_maps()
     op.add_column("seats", _switch("unsubscribed"))
 
 
@@ -45,6 +46,28 @@ def _add_zones() -> None:
     op.add_column("accounts", _switch("has_chosen_zone"))
     op.add_column("accounts", sa.Column("utc_offset", sa.Integer(), nullable=True))
     op.execute("UPDATE accounts SET has_chosen_zone = true WHERE zone != 'UTC'")
+
+
+def _add_maps() -> None:
+    op.create_table(
+        "maps",
+        sa.Column("hash", sa.Text(), nullable=False),
+        sa.Column("definition", sa.Text(), nullable=False),
+        sa.Column("is_played", sa.Boolean(), nullable=False),
+        sa.PrimaryKeyConstraint("hash", name="pk_maps"),
+    )
+    owner = sa.ForeignKey("accounts.id", name="fk_map_names_owner_id", ondelete="SET NULL")
+    op.create_table(
+        "map_names",
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("hash", sa.Text(), sa.ForeignKey("maps.hash", name="fk_map_names_hash"), nullable=False),
+        sa.Column("owner_id", sa.Integer(), owner, nullable=True),
+        sa.Column("added_at", sa.DateTime(), nullable=False),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("territories", sa.Integer(), nullable=False),
+        sa.Column("continents", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("name", name="pk_map_names"),
+    )
 
 
 def _add_audit() -> None:

@@ -7,6 +7,7 @@ import pytest
 from sqlalchemy import select
 
 from pbmserv.bundled import bundled
+from pbmserv.club import maps
 from pbmserv.store import revisions, schema
 from pbmserv.store.database import Database, database_url
 from pbmserv.store.tables import (
@@ -20,6 +21,7 @@ from pbmserv.store.tables import (
     Press,
     WebKey,
 )
+from tests.mapfiles import samples
 
 KINDS = ("sqlite", "postgresql")
 
@@ -88,6 +90,7 @@ def fill(site):
     for user in ("ann", "bob", "ann"):
         site.order(user, site.bot_orders(user))
     site.tick()
+    site.server.transact(lambda context: maps.add(context, "vale", samples.read(samples.TOML).map, None))
     cursor = {"uid_validity": 2**32 - 1, "last_uid": 7, "backlog_uid": 0, "first_read_at": site.now}
     others = [
         FolderCursor(mailbox="games at imap", folder="Entwürfe 🎲", **cursor),
