@@ -23,9 +23,8 @@ $(VENV)/installed-bench: $(VENV)/installed-dev
 run: $(VENV)/installed
 	@echo 'To play a first turn, run these in another terminal, in this folder:'
 	@echo
-	@echo '  $(SEND) "signup ann secret"'
+	@echo '  $(SEND) "hello, I want to play"'
 	@echo '  $(SEND) --reply "yes"'
-	@echo '  $(SEND) "simrisk challenge ann bot bot"'
 	@echo '  $(SEND) --reply "PASS"'
 	@echo
 	@echo 'PASS lets the server place your armies; the report shows how to place them yourself.'

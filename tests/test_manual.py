@@ -90,7 +90,7 @@ def test_the_first_turn_that_make_run_prints_can_be_played(tmp_path, capsys):
         check=True,
     )
     commands = re.findall(r"^echo '  \S+/pbmserv (.*)'$", plan.stdout, re.MULTILINE)
-    assert [cli.main(shlex.split(command)) for command in commands] == [0] * 4
+    assert [cli.main(shlex.split(command)) for command in commands] == [0] * 3
     assert "Turn 2: send your marches" in capsys.readouterr().out
 
 

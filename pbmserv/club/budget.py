@@ -118,7 +118,9 @@ def charge_recipient(context: Context, address: str, account: Account | None, pu
         raise UnwantedMailError
     trusted = payer if payer and payer.proof != "doubted" else None
     is_senders = trusted is not None and trusted.mailbox == mailbox
-    if not (address in own_addresses or is_senders or _has_written(context, address)):
+    # To turn down one invitation is not to ask for more.
+    is_invited = account is not None and account.status == "invited"
+    if not (address in own_addresses or is_senders or (not is_invited and _has_written(context, address))):
         caps.append(Cap(f"outsider {mailbox}", TO_AN_OUTSIDER_A_WEEK, WEEK, from_last=True))
     if purpose in _QUESTIONS_AN_HOUR and not (purpose == "confirm" and payer and payer.address == address):
         # Counted apart, so that other people cannot use up the owner's own.

@@ -23,6 +23,8 @@ class Game(Generic[StateT, OrderT, ViewT]):
     name: str
     title: str
     summary: str
+    # Three sentences that tell someone who is invited what the game is.
+    introduction: tuple[str, ...] = ()
     rules: Rules[StateT, OrderT, ViewT]
     notation: Notation[OrderT]
     # One mail's worth of legal orders, by dice of its own. It is asked again while its seat is waiting.

@@ -40,7 +40,7 @@ class Friends:
 
     def reply_all(self, user, words, **headers):
         """Returns all that the server sent."""
-        usual = {"From": named(user), "Cc": f"{named('zed')}, {ADDRESS}", "In-Reply-To": THREAD}
+        usual = {"From": named(user), "Cc": ADDRESS, "In-Reply-To": THREAD}
         body = f"{words}\n\nOn Monday, Ann Lee wrote:\n> Fancy conquering the world this winter?"
         to = named("bob" if user == "ann" else "ann")
         return self.site.deliver(

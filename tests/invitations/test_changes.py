@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from pbmserv.inbox.invitations.changes import Changes, read_changes, terms_mentioned
+from pbmserv.inbox.invitations.changes import read_changes, terms_mentioned
+from pbmserv.inbox.invitations.phrases import Changes
 from pbmserv.prose.yes_or_no import yes_or_no
 
 CASES = tomllib.loads((Path(__file__).parents[1] / "cases/offer_changes.toml").read_text())["case"]
@@ -13,7 +14,7 @@ NAMES = ("bob jones", "bob", "bob@example.org", "carl", "carl@example.org")
 
 def read(text):
     """What differs from a mail that says nothing."""
-    changes = read_changes(text.splitlines(), NAMES, "dave".__eq__)
+    changes = read_changes(text.splitlines(), NAMES, "dave".__eq__, "Ann Lee")
     found = dataclasses.asdict(changes) | {"unread": bool(changes.unread), "says": yes_or_no(changes.rest)}
     usual = dataclasses.asdict(Changes()) | {"unread": False, "says": "unclear", "rest": changes.rest}
     return {name: value for name, value in found.items() if value != usual[name]}

@@ -176,8 +176,10 @@ def test_an_outsider_has_two_mails_a_week_whoever_asks(friends):
     for number in range(3):
         asked = friends.offer("bob", headers={"Message-ID": f"<{number}@x>"})
         answer = site.reply(asked, "yes")
+        friends.say("bob", "who is this?")
     site.tick(days=2, hours=1)
-    assert "Add the address again in 7 days" in answer.words and len(friends.sent_to("bob")) == 2
+    assert "Add the address again in 7 days" in answer.words
+    assert [kind for kind in friends.sent_to("bob") if kind != "info"] == ["invitation"] * 2
 
 
 @pytest.mark.parametrize(

@@ -96,7 +96,7 @@ def test_changes_come_with_the_yes(friends):
     site = friends.site
     assert kinds(site.news) == [("ann", "info"), ("bob", "invitation"), ("dan", "invitation")]
     assert all(
-        words in site.latest("dan", "invitation").words for words in ("Classic", "1 day a turn", "1 bot")
+        words in site.latest("dan", "invitation").words for words in ("Classic", "1 day a turn", "1 computer")
     )
     friends.say("bob", "yes"), friends.say("dan", "yes")
     assert sorted(friends.seats()) == ["ann", "bob", "bot", "dan"]
@@ -139,6 +139,21 @@ def test_the_organiser_sees_answers_adds_people_and_starts(friends):
     site.reply(sent, "START")
     assert sorted(friends.seats()) == ["ann", "bob", "eve"]
     assert "without Dan Lee" in site.latest("bob").words
+
+
+def test_the_organiser_is_told_once_how_to_invite_someone_he_copies_in(friends):
+    friends.invite("bob")
+    copy = {"Cc": f"{ADDRESS}, {named('dan')}"}
+    [hint] = friends.reply_all("ann", "Adding Dan", **copy)
+    assert "add dan@example.org" in hint.words and friends.reply_all("ann", "Hi Dan", **copy) == []
+    friends.site.reply(hint, "add dan@example.org")
+    assert friends.sent_to("dan") == ["invitation"]
+
+
+def test_an_offer_does_not_tell_whose_an_address_is(friends):
+    friends.site.reply(friends.site.mail("bob", "signup napoleon bob-s3cret"), "yes")
+    friends.invite("bob@example.org")
+    assert not any("napoleon" in mail.words for mail in friends.site.sent if mail.to.startswith("ann"))
 
 
 def test_one_silent_friend_has_one_reminder_and_blocks_nobody(friends):

@@ -92,7 +92,7 @@ def _invite_one(context: Context, guest: Invitation) -> str:
         try:
             dealing.require_willing(context, account, GAMES[guest.offer.game])
         except PlayError as error:
-            return str(error)
+            return f"{guest.name} takes no new games at present." if guest.address else str(error)
     try:
         with context.attempt():
             _send(context, guest, wording.invitation(context, guest), "invitation")

@@ -125,10 +125,10 @@ def add_address(
         return known
     if mailbox_of(address) == mailbox_of(context.settings.address):
         raise PlayError("That is the server's own address. Name a friend's.")
-    member = member or next(iter(members.at_address(context, address)), None)
-    account = member or newcomers.invited_account(context, address)
-    shown = name if name and "@" not in name else member.name if member else address.rpartition("@")[0]
-    return _add(offer, account, address, shown)
+    account = member or next(iter(members.at_address(context, address)), None)
+    # Never his userid: anyone can name an address, and must not learn whose it is.
+    shown = name if name and "@" not in name else address.rpartition("@")[0]
+    return _add(offer, account or newcomers.invited_account(context, address), address, shown)
 
 
 def add_named(context: Context, offer: Offer, name: str) -> Invitation:

@@ -36,13 +36,13 @@ _NEVER = SmallPrint("To have no mail from this server ever again, answer with th
 def proposal(context: Context, offer: Offer, *opening: str | Block) -> Note:
     """Asks the organiser whether to go ahead."""
     if offer.kind == "first game":
-        return _welcome(context, offer, *opening)
+        return welcome(context, offer, *opening)
     guests = offers.guests_of(offer)
     is_crowded = len(offers.agreed(offer)) + len(offers.awaited(offer)) > dealing.MOST_SEATS
     crowded = f"A board has {dealing.MOST_SEATS} seats, which go to the first who say yes."
     return note(
         f"Shall the server invite {_some_of(guests)}?" if guests else "Shall the game begin?",
-        *opening,
+        *(opening or ["Your mail to friends reached this server too, which runs games of Risk by mail."]),
         Callout(f"Answer YES, and {'each gets one invitation' if guests else 'it begins'}."),
         *_people(offer, "Who would be asked"),
         *[crowded] * is_crowded,
@@ -152,10 +152,10 @@ def seat_kept(context: Context, offer: Offer) -> str:
     )
 
 
-def _welcome(context: Context, offer: Offer, *opening: str | Block) -> Note:
+def welcome(context: Context, offer: Offer, *opening: str | Block, subject: str = "") -> Note:
     game, bots = GAMES[offer.game], counted(len(offers.bots_of(offer)), "computer player")
     return note(
-        f"Welcome! Will you play a game of {game.title}?",
+        subject or f"Welcome! Will you play a game of {game.title}?",
         *opening,
         "This is a server for playing Risk by mail. You need no password and no app: only Reply.",
         Callout(f"Answer YES, and a short game against {bots} begins at once."),
@@ -211,7 +211,7 @@ def _introduction(context: Context, offer: Offer) -> list[Block]:
     game = GAMES[offer.game]
     blocks: list[Block] = [
         Heading("The game"),
-        Bullets([Item(line) for line in [game.summary]]),
+        Bullets([Item(line) for line in game.introduction or [game.summary]]),
     ]
     effort = (
         "A turn takes a few minutes of your time: you get a mail with the map, "
@@ -247,7 +247,7 @@ def _terms(context: Context, offer: Offer) -> list[Block]:
         *(name for name in ("private", "unrated") if chosen.get(name)),
     ]
     if bots := offers.bots_of(offer):
-        lines.append(f"{counted(len(bots), 'bot')} at the table")
+        lines.append(f"{counted(len(bots), 'computer player')} at the table")
     if offer.master:
         organiser = offers.organiser_of(offer)
         lines.append(
@@ -257,10 +257,10 @@ def _terms(context: Context, offer: Offer) -> list[Block]:
 
 
 def _option_in_words(option: Option, value: OptionValue) -> str:
-    meaning = option.meaning.replace("N ", f"{value} ", 1) if option.syntax.endswith("=N") else option.meaning
-    if meaning != option.meaning and option.name == TURNS.name:
-        return meaning
-    return f"-{option.name}{'' if value is True else '=off' if value is False else f'={value}'} ({meaning})"
+    if option.name == TURNS.name:
+        return option.meaning.replace(" N ", f" {value} ")
+    chosen = "on" if value is True else "off" if value is False else str(value)
+    return f"{option.name} {chosen}: {option.meaning.removeprefix(f'{chosen}: ')}"
 
 
 def _settings(offer: Offer) -> BoardSettings:

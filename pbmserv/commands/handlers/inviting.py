@@ -41,7 +41,11 @@ def invite(call: Call) -> OutgoingMail:
     payer, account = context.payer, organiser.account
     is_trusted = mail.vouched and context.settings.signup == "open" and account in call.senders
     if not (is_trusted or (payer and payer.account is account)):
-        return asking.mail_for(context, organiser, wording.proposal(context, offer))
+        return asking.mail_for(
+            context,
+            organiser,
+            wording.proposal(context, offer, "Nothing is done until you confirm that this mail was yours."),
+        )
     return _go_ahead(call.context, offer)
 
 

@@ -14,6 +14,11 @@ GAME = Game[State, JuniorOrder, JuniorView](
     name="junior",
     title="Junior",
     summary="a short game for children",
+    introduction=(
+        "It is a short game for children, on a map of 24 lands.",
+        "Players take turns, and the server rolls the dice for each attack.",
+        "Whoever has the most lands when the time is up wins.",
+    ),
     rules=JuniorRules(),
     notation=NOTATION,
     bot=choose_orders,

@@ -16,6 +16,11 @@ GAME = Game[State, RiskOrder, RiskView](
     name="risk",
     title="Classic Risk",
     summary="one player at a time, with dice, and navies and armour if you like",
+    introduction=(
+        "You hold territories on a map, and try to take the others' with your armies.",
+        "Players take turns, and a whole turn fits in one mail.",
+        "The server rolls the dice for your attacks, and the last player standing wins.",
+    ),
     rules=_RULES,
     notation=NOTATION,
     bot=choose_orders,

@@ -15,6 +15,11 @@ GAME = Game[State, SimOrder, SimView](
     name="simrisk",
     title="Simultaneous Risk",
     summary="everyone orders at once, in secret, with no dice",
+    introduction=(
+        "You hold territories on a map, and try to take the others' with your armies.",
+        "Each turn everyone sends orders in secret, and all are carried out at once.",
+        "There are no dice: you win by guessing well, and by making the right friends.",
+    ),
     rules=_RULES,
     notation=NOTATION,
     bot=choose_orders,

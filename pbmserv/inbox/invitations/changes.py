@@ -5,39 +5,23 @@ to ask for something else is kept as unread, and he is asked before anyone is in
 """
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Literal
+from collections.abc import Callable, Iterator, Sequence
 
-from pbmserv.club.boards.settings import SETTINGS
-from pbmserv.club.boards.terms import split_terms
-from pbmserv.engine.options import Option, OptionValue, read_switch
-from pbmserv.games import GAMES
-from pbmserv.mail.addresses import read_address
-from pbmserv.prose.durations import MINUTE, read_duration
+from pbmserv.inbox.invitations.phrases import (
+    BOT,
+    Changes,
+    Effect,
+    Phrase,
+    add_address,
+    all_phrases,
+    unmistakable_phrases,
+)
 
 _LINES_READ, _CHARACTERS_READ = 20, 500
 
-_NUMBERS = {
-    **dict.fromkeys(("a", "an", "another", "one", "once"), 1),
-    **dict.fromkeys(("two", "twice", "a couple of", "a couple", "some"), 2),
-    **{"three": 3, "a few": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8, "nine": 9, "ten": 10},
-    **{"twelve": 12, "fifteen": 15, "twenty": 20, "thirty": 30, "forty": 40, "fifty": 50},
-}
-_NUMBER = rf"(?:[0-9]{{1,4}}|{'|'.join(sorted(_NUMBERS, key=len, reverse=True))})"
-_UNIT = r"(?:(?:minute|min|hour|hr|day|week)s?|(?<=[0-9])[hd])"
-_LENGTH = rf"(?P<count>{_NUMBER})[ -]?(?P<unit>{_UNIT})"
-_TURN = r"(?:turn|move|round|deadline|go)s?"
-_BOT = r"(?:(?:ro)?bots?|ais?(?: players?)?|(?:computer|cpu)(?:s| players?| opponents?)?)"
-_ADDRESS = r"[<(\[]?(?:mailto:)?[^\s<>()\[\],;:@]+@[^\s<>()\[\],;:@]*\w[>)\]]?(?: ?<mailto:[^\s<>]*>)?"
-_DROP = (
-    r"(?:remove|drop|without|not|except(?: for)?|leave (?:out|off)|skip|minus|un-?invite|take (?:off|out))"
-)
-_DROP = rf"(?:{_DROP}|(?:don'?t|do not|no need to) (?:invite|ask|include|mail|email))"
-_MASTER = r"(?:(?:the|a|as|as the) )?(?:game ?master|master|gm|referee|ref|umpire|moderator|judge)"
-_OPTION = re.compile(r"(?<!\S)(?:[-‐‑‒–—―−]{1,2}[a-z]{2,}(?:=\S+)?|[a-z]{2,}=\S+)")
 _SIGN_OFF = re.compile(
-    r"(?:cheers|(?:many )?thanks|thank you|(?:\w+ )?regards|best(?: wishes)?|love|yours|sincerely|ta)\W*"
+    r"(?:cheers|(?:many )?thanks|thank you|(?:\w+ )?regards|best(?: wishes)?|love|yours|sincerely"
+    r"|ta)(?:\W+\w+)?\W*"
 )
 _CLAUSE_END = re.compile(r"[,;!?]|[.:](?!\w)| [-–—] |(?=\bbut\b)")
 # These may stand around a change without altering it.
@@ -47,16 +31,18 @@ _FILLER = re.compile(
     |now|i'd|i'll|i'm|i|we'd|we'll|we|you|us|it's|it|that|this|them|the|an?|of|for|to|with|in|on|at\ most|at
     |as|be|is|are|let'?s|let|can|could|shall|should|would|will|like|want|prefer|think|make|do|play|use|have
     |give|go|try|set|put|keep|switch|change|add|invite|ask|include|throw|need|enough|better|each|everyone|all
-    |up|send|game|risk|rules|version|mode|variant|one|turned|enabled?|max|limit|about)\b|[\W_]""",
+    |up|send|game|risk|rules|version|mode|variant|one|turned|enabled?|max|limit|about
+    |dice|list|faster|slower|numbers)\b|[\W_]""",
     re.VERBOSE,
 )
 _ASKS_FOR_SOMETHING = re.compile(
     rf"""^but\b(?!\ (?:i|my)\b)
     |^(?:and\ |please\ |yes\ )*(?:make|use|add|invite|with|only)\b
-        (?!\ (?:it\ so|them|everyone|all|away|pleasure))
+        (?!:|$|\ (?:it\ so|them|everyone|all|away|pleasure|the\ (?:default|usual)))
     |\b(?:change|switch|instead|remove|drop|without|except|(?<!n't\ )wait|wrong|hold\ off|turns?|deadlines?
-        |maps?|rules|variant|faster|slower|quicker|shorter|longer|hours?|days|weeks|teams?|dice|cards
-        |(?:can|could)\ (?:we|you|i)|{_BOT.replace(" ", "[ ]")})\b|@""",
+        |maps?|rules|variant|version|mode|faster|slower|quicker|shorter|longer|hours?|days|weeks|teams?
+        |dice|cards|seats?|not\ play\w*|master|run\ the|limit
+        |(?:can|could)\ (?:we|you|i)|{BOT.replace(" ", "[ ]")})\b|@""",
     re.VERBOSE,
 )
 _ADDS = re.compile(r"\b(?:add|invite|ask|include|forgot|also|too|as well|plus)\b")
@@ -65,46 +51,23 @@ _NEGATION = re.compile(r"\b(?:not|no|never|don'?t|instead|wrong)\b")
 _MARKS = 0xE000
 _MARK = re.compile("[\ue000-\uf8ff]")
 
-Wish = Literal["start", "cancel", "status"]
-
-
-@dataclass
-class Changes:
-    game: str = ""
-    # Options and settings by name, as typed.
-    terms: dict[str, OptionValue] = field(default_factory=dict)
-    # Addresses and userids.
-    added: list[str] = field(default_factory=list)
-    # Of the names that the reader was given.
-    dropped: list[str] = field(default_factory=list)
-    more_bots: int = 0
-    # How many there are to be in all, if he says so. With `fills_table`, as many as there is room for.
-    bots: int | None = None
-    fills_table: bool = False
-    plays: bool | None = None
-    is_master: bool = False
-    wish: Wish | None = None
-    unread: list[str] = field(default_factory=list)
-    # His lines without the changes, which may say yes or no.
-    rest: list[str] = field(default_factory=list)
-
-    @property
-    def alters_offer(self) -> bool:
-        return self != Changes(wish=self.wish, unread=self.unread, rest=self.rest)
-
-
-Effect = Callable[[Changes, re.Match[str]], object]
-Phrase = tuple[str, Effect]
-
 
 def read_changes(
-    lines: Sequence[str], names: Sequence[str] = (), is_userid: Callable[[str], bool] = lambda _: False
+    lines: Sequence[str],
+    names: Sequence[str] = (),
+    is_userid: Callable[[str], bool] = lambda _: False,
+    writer: str = "",
 ) -> Changes:
-    """`names` are the lower-case ways of naming those who are in the offer already."""
+    """`names` are the lower-case ways of naming those in the offer, and `writer` is his own name."""
     changes = Changes()
-    phrases = [*_about_people(names), *_PHRASES, *_about_games(), *_about_options()]
-    for line in _own_words(lines):
+    phrases = all_phrases(names)
+    is_adding = True
+    for line in _own_words(lines, writer):
         marked, found = _mark_phrases(line, phrases)
+        # Further down, an address that nothing introduces is his signature's.
+        if not (is_adding or _ADDS.search(line)) and any(effect is add_address for effect, _ in found):
+            continue
+        is_adding = bool(_ADDS.search(line) or line.endswith((",", ":")) or (is_adding and "@" in line))
         rest = [
             _read_clause(changes, clause.strip(), found, is_userid) for clause in _CLAUSE_END.split(marked)
         ]
@@ -116,27 +79,26 @@ def read_changes(
 def terms_mentioned(lines: Sequence[str]) -> Changes:
     """The game and the pace that a mail to friends names in passing. He is shown them before they count."""
     changes = Changes()
-    named = [
-        (rf"{game.title.lower().removesuffix(' risk')} risk", _set(game=name)) for name, game in GAMES.items()
-    ]
     for line in _own_words(lines):
-        for pattern, effect in (*named, *_PACE):
-            if (found := re.search(rf"\b(?:{pattern})\b", line)) and not _NEGATION.search(
-                line[: found.start()]
-            ):
+        for pattern, effect in unmistakable_phrases():
+            found = re.search(rf"\b(?:{pattern})\b", line)
+            if found and not _NEGATION.search(line[: found.start()]):
                 effect(changes, found)
     return changes
 
 
-def _own_words(lines: Sequence[str]) -> Iterator[str]:
-    """The lines above his sign-off, since a signature that nothing marks may hold an address."""
-    has_begun = False
+def _own_words(lines: Sequence[str], writer: str = "") -> Iterator[str]:
+    """The lines above his sign-off or his name, and any postscript. Nothing may mark his signature."""
+    has_begun = has_signed = False
     for line in [line for line in lines if line.strip() and not line.startswith("|")][:_LINES_READ]:
         text = " ".join(_MARK.sub("", line[:_CHARACTERS_READ]).lower().replace("’", "'").split())
-        if has_begun and _SIGN_OFF.fullmatch(text):
-            return
+        is_his_name = not set(re.findall(r"\w+", text)[:1]).isdisjoint(re.findall(r"\w\w+", writer.lower()))
+        has_signed = has_signed or (has_begun and (is_his_name or bool(_SIGN_OFF.fullmatch(text))))
         has_begun = has_begun or not (_SIGN_OFF.fullmatch(text) or text.endswith(","))
-        yield text
+        if postscript := re.match(r"p\.?s\b\W*", text):
+            yield text[postscript.end() :]
+        elif not has_signed:
+            yield text
 
 
 def _mark_phrases(line: str, phrases: Sequence[Phrase]) -> tuple[str, list[tuple[Effect, re.Match[str]]]]:
@@ -163,7 +125,7 @@ def _read_clause(
     adds = _ADDS.search(clause) and not _NEGATION.search(clause)
     if adds and words and re.search(r"\b(?:add|invite)\b", clause) and all(map(is_userid, words)):
         changes.added += words
-    elif not phrases or (words and not (adds and any(effect is _add_address for effect, _ in phrases))):
+    elif not phrases or (words and not (adds and any(effect is add_address for effect, _ in phrases))):
         typed = " ".join(_MARK.sub(lambda mark: found[ord(mark[0]) - _MARKS][1][0], clause).split())
         if phrases or _ASKS_FOR_SOMETHING.search(typed):
             changes.unread.append(typed)
@@ -172,152 +134,3 @@ def _read_clause(
         effect(changes, match)
     agreement = re.match(r"\W*(?:yes|yeah|yep|ok|okay|sure|go ahead|(?:sounds|looks) \w+)\b", clause)
     return agreement[0] if agreement else ""
-
-
-def _set(**values: object) -> Effect:
-    return lambda changes, _: vars(changes).update(values)
-
-
-def _term(name: str, value: OptionValue) -> Effect:
-    return lambda changes, _: changes.terms.update({name: value})
-
-
-def _number(text: str | None) -> int:
-    return int(text) if text and text.isdecimal() else _NUMBERS[text or "a"]
-
-
-def _pace(changes: Changes, found: re.Match[str]) -> None:
-    parts = found.groupdict()
-    seconds = _number(parts.get("count")) * read_duration(f"1{parts['unit']}")
-    changes.terms["deadline"] = f"{seconds // max(1, _number(parts.get('turns'))) // MINUTE}m"
-
-
-def _add_address(changes: Changes, found: re.Match[str]) -> None:
-    if address := read_address(found[0]):
-        changes.added.append(address)
-    else:
-        changes.unread.append(found[0])
-
-
-def _add_bots(changes: Changes, found: re.Match[str]) -> None:
-    changes.more_bots += _number(found["count"])
-
-
-def _typed_option(changes: Changes, found: re.Match[str]) -> None:
-    changes.terms |= split_terms(found[0].split(), _declared())[1]
-
-
-_EVERY = r"(?:an?|per|each|every|/)"
-_PACE: tuple[Phrase, ...] = (
-    (rf"(?:(?:one|an?|1) )?{_TURN} every (?:other|second) day", _term("deadline", "2d")),
-    (rf"(?:(?P<turns>{_NUMBER}) )?{_TURN} ?{_EVERY} ?(?:(?P<count>{_NUMBER}) ?)?(?P<unit>{_UNIT})", _pace),
-    (rf"{_LENGTH} ?(?:{_EVERY}|for (?:an?|each|every)|between|to)? ?{_TURN}", _pace),
-    (rf"daily {_TURN}", _term("deadline", "1d")),
-    (rf"weekly {_TURN}", _term("deadline", "7d")),
-)
-_PHRASES: tuple[Phrase, ...] = (
-    *_PACE,
-    (rf"{_TURN} (?:of |to |every )?{_LENGTH}", _pace),
-    (r"every (?:other|second) day", _term("deadline", "2d")),
-    (r"daily|every day", _term("deadline", "1d")),
-    (r"weekly|every week", _term("deadline", "7d")),
-    (rf"(?P<turns>once|twice|one) {_EVERY} (?P<unit>{_UNIT})", _pace),
-    (rf"(?:every )?(?!an? ){_LENGTH}", _pace),
-    (
-        rf"(?:{_TURN} |due )+(?:at |by |is )?(?P<time>[0-9]{{1,2}}(?:[:.][0-9]{{2}} ?(?:am|pm)?"
-        r"| ?(?:am|pm)))",
-        lambda changes, found: changes.terms.update(at=found["time"]),
-    ),
-    (
-        rf"(?:no|not (?:on|at)|skip|without)(?: {_TURN} (?:on|at))?(?: the)? weekends?|weekends off|weekdays",
-        _term("days", "mon-fri"),
-    ),
-    (
-        rf"(?:(?:end|stop|finish)(?: it)? (?:after|at) )?(?!an? |one )(?P<count>{_NUMBER})[ -](?:turn"
-        r"|round)s?(?: long)?",
-        lambda changes, found: changes.terms.update(turns=str(_number(found["count"]))),
-    ),
-    (
-        rf"(?P<count>{_NUMBER}) teams|(?:in )?teams|2 ?vs? ?2|3 ?vs? ?3",
-        lambda changes, found: changes.terms.update(teams=str(_number(found["count"] or "2"))),
-    ),
-    (r"(?:short|quick) (?:game|one)|keep it short", _term("turns", "20")),
-    (rf"(?:no|without|remove|drop|lose)(?: the| any)? {_BOT}", _set(bots=0)),
-    (rf"fill (?:it |up |the |table |rest |empty |other |seats )*with {_BOT}", _set(fills_table=True)),
-    (
-        rf"(?:just|only) (?P<count>{_NUMBER}) {_BOT}",
-        lambda changes, found: vars(changes).update(bots=_number(found["count"])),
-    ),
-    (rf"(?P<count>{_NUMBER}) (?:more |extra )?{_BOT}|bot", _add_bots),
-    (
-        r"(?:i'?m|i am) not (?:playing|going to play)(?: myself)?|i (?:won'?t|will not"
-        r"|don'?t want to) (?:play|be playing)"
-        r"(?: myself)?|(?:no seat|not a seat)(?: for me)?|(?:leave|count) me out|without me"
-        r"|i'?ll sit (?:this one )?out",
-        _set(plays=False),
-    ),
-    (r"(?:i'?m|i am) playing|i(?:'?ll| will| want to) play (?:too|as well|after all)", _set(plays=True)),
-    (
-        rf"i(?:'?ll| will|'?m| am) (?:just|only) (?:be )?(?:{_MASTER}|run(?:ning)? (?:it|the game)"
-        r"|watch(?:ing)?)",
-        _set(is_master=True, plays=False),
-    ),
-    (
-        rf"(?:i(?:'?ll| will|'?m| am|'d like to| want to)(?: be| act)?|(?:make )?me) {_MASTER}",
-        _set(is_master=True),
-    ),
-    (r"(?:no|without) (?:press|talking|chat|diplomacy|messages)", _term("press", "none")),
-    (r"public press", _term("press", "public")),
-    (r"(?:not rated|no ratings?)", _term("unrated", True)),
-    (r"(?:don'?t|do not|no need to) wait(?: for \w+)?|stop waiting", _set(wish="start")),
-    (
-        r"(?:start|begin|kick off)(?: anyway| already| playing| without (?:them|him|her"
-        r"|the (?:rest|others)))?",
-        _set(wish="start"),
-    ),
-    (r"cancel|call (?:it|the game) off|forget (?:about )?it|never ?mind|scrap it", _set(wish="cancel")),
-    (
-        r"status|any (?:news|answers|replies)(?: yet)?"
-        r"|who(?:'s| is| has| hasn'?t| else)?(?: not)?(?: in| answered| replied| said yes| playing"
-        r"| missing)?(?: yet| so far)?",
-        _set(wish="status"),
-    ),
-)
-
-
-def _about_people(names: Sequence[str]) -> Iterator[Phrase]:
-    """These come first, with typed options, since an address or an option may hold any other phrase."""
-    takes_value = "|".join(option.name for option in _declared() if "=" in option.syntax)
-    yield rf"[-–—]{{1,2}}(?:{takes_value}) (?![-–—])\S*\w", _typed_option
-    yield _OPTION.pattern.replace(r"\S+", r"\S*\w"), _typed_option
-    if names:
-        name = rf"(?:{'|'.join(map(re.escape, sorted(names, key=len, reverse=True)))})(?![\w@])"
-
-        def drop(changes: Changes, found: re.Match[str]) -> None:
-            changes.dropped += re.findall(rf"(?<![\w.]){name}", found["who"])
-
-        several = rf"(?P<who>{name}(?:(?:,| and| or| &) {name})*)"
-        yield rf"{_DROP} {several}", drop
-        yield rf"(?:leave|take) {several} (?:out|off)", drop
-    yield _ADDRESS, _add_address
-
-
-def _about_games() -> Iterator[Phrase]:
-    """A game is named by its title's first word, or by its own name unless that is just `risk`."""
-    for name, game in GAMES.items():
-        yield "|".join({game.title.split()[0].lower(), name} - {"risk"}), _set(game=name)
-
-
-def _about_options() -> Iterator[Phrase]:
-    for option in _declared():
-        if option.read is read_switch or option.syntax.strip("-") == option.name:
-            word = rf"{option.name}(?: of war)?"
-            yield rf"(?:no|without|not) {word}|{word} off", _term(option.name, "off")
-            yield word, _term(option.name, True)
-
-
-def _declared() -> list[Option]:
-    by_name: Mapping[str, Option] = {
-        option.name: option for game in GAMES.values() for option in (*game.rules.options, *SETTINGS)
-    }
-    return list(by_name.values())

@@ -112,6 +112,7 @@ def _late_yes(answer: Answer) -> OutgoingMail:
         asking.tell(context, organiser, note(f"{guest.name} answered too late", news))
     guest.status = "no"
     sorry = f"Sorry, {organiser.name}'s game has begun without you, and has no free seat."
+    subject = "The game has begun without you"
     if context.settings.signup == "closed" or members.at_address(context, answer.mail.sender):
-        return answer.reply(note("The game has begun without you", sorry))
-    return openings.welcome(context, answer.mail, sorry)
+        return answer.reply(note(subject, sorry))
+    return openings.welcome(context, answer.mail, sorry, subject=subject)

@@ -43,7 +43,7 @@ def offer_game(context: Context, mail: PreparedMail) -> OutgoingMail | None:
         return OutgoingMail(note("No game was started", str(error), "Nobody else has been mailed."), "error")
 
 
-def welcome(context: Context, mail: PreparedMail, *opening: str) -> OutgoingMail:
+def welcome(context: Context, mail: PreparedMail, *opening: str, subject: str = "") -> OutgoingMail:
     """Offer a stranger a first game."""
     if context.settings.signup == "closed" or newcomers.is_banned(context, mail.sender):
         raise PlayError('This server takes no new players at present. Ask its organiser, or mail "help".')
@@ -53,7 +53,13 @@ def welcome(context: Context, mail: PreparedMail, *opening: str) -> OutgoingMail
     earlier = context.session.scalar(query.where(Invitation.address == mail.sender).limit(1))
     offer = earlier.offer if earlier else offers.first_game(context, mail.sender, mail.sender_name)
     offer.created_at = newcomers.invited_account(context, mail.sender).created_at
-    return asking.mail_for(context, offers.organiser_of(offer), wording.proposal(context, offer, *opening))
+    return asking.mail_for(
+        context, offers.organiser_of(offer), wording.welcome(context, offer, *opening, subject=subject)
+    )
+
+
+def is_a_persons(address: str) -> bool:
+    return not _NOT_A_PERSON.search(address)
 
 
 def _propose(context: Context, mail: PreparedMail) -> OutgoingMail:
@@ -62,7 +68,7 @@ def _propose(context: Context, mail: PreparedMail) -> OutgoingMail:
     offers.make_organiser(organiser)
     offers.require_may_invite(context, organiser)
     offers.keep_mail(offer, mail.message_id, mail.subject, mail.typed_lines)
-    lists = [each.address for each in mail.others if _NOT_A_PERSON.search(each.address)]
+    lists = [each.address for each in mail.others if not is_a_persons(each.address)]
     for other in mail.others:
         if other.address not in lists:
             offers.add_address(context, offer, other.address, other.name)

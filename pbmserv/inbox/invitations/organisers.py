@@ -7,12 +7,16 @@ from pbmserv.club.context import PlayError
 from pbmserv.club.invitations import asking, offers, starting, wording
 from pbmserv.club.post import OutgoingMail
 from pbmserv.engine.notation.cleaning import shortened
-from pbmserv.inbox.invitations import players
+from pbmserv.inbox.invitations import openings, players
 from pbmserv.inbox.invitations.answer import Answer
-from pbmserv.inbox.invitations.changes import Changes, read_changes
+from pbmserv.inbox.invitations.changes import read_changes
+from pbmserv.inbox.invitations.phrases import Changes
+from pbmserv.mail.incoming.incoming_mail import NamedAddress
 from pbmserv.notices import Kind, note
 from pbmserv.prose.document import Block, Callout, Verbatim
 from pbmserv.prose.yes_or_no import is_plain_yes, yes_or_no
+from pbmserv.store import allowances
+from pbmserv.store.allowances import WEEK, Cap
 from pbmserv.store.tables import Invitation, Offer
 
 _MOST_UNREAD_SHOWN = 5
@@ -23,7 +27,7 @@ def take(answer: Answer) -> OutgoingMail | None:
     if offer.status == "started":
         return players.after_the_start(answer)
     if answer.is_to_all and not _says_start_to_all(answer):
-        return None
+        return _about_new_readers(answer)
     if offer.status == "cancelled":
         raise PlayError("That offer is over, so nothing was done. A new mail makes a new one.")
     if offer.kind == "seat":
@@ -38,7 +42,9 @@ def take(answer: Answer) -> OutgoingMail | None:
             "The server could not be sure that your mail was yours. Say it again in answer to this one.",
         )
     names = _names(offer)
-    changes = read_changes(answer.lines, list(names), lambda name: _is_member(answer, name))
+    changes = read_changes(
+        answer.lines, list(names), lambda name: _is_member(answer, name), answer.person.name
+    )
     try:
         with budget.action(answer.context):
             return _carry_out(answer, changes, names)
@@ -49,6 +55,25 @@ def take(answer: Answer) -> OutgoingMail | None:
 def _says_start_to_all(answer: Answer) -> bool:
     """Only in capitals, since he may well be asking his friends whether to."""
     return answer.offer.status in offers.ASKING and "START" in (line.strip(" .!") for line in answer.lines)
+
+
+def _about_new_readers(answer: Answer) -> OutgoingMail | None:
+    """Tell him, once for each, that people whom he has brought into the thread are not invited yet."""
+    context, offer = answer.context, answer.offer
+    if offer.status not in offers.OPEN:
+        return None
+    new = [
+        other.address
+        for other in _strangers_in_copy(answer)[: offers.MOST_INVITED]
+        if allowances.take(context.session, [Cap(f"reader {offer.id} {other.address}", 1, WEEK)], context.now)
+    ]
+    told = "Your last mail went to someone who is not in the offer. To invite them too, answer with this:"
+    return _show(answer, told, Verbatim([f"add {address}" for address in new])) if new else None
+
+
+def _strangers_in_copy(answer: Answer) -> list[NamedAddress]:
+    others = (each for each in answer.mail.others if openings.is_a_persons(each.address))
+    return [each for each in others if not offers.at_address(answer.offer, each.address)]
 
 
 def _carry_out(answer: Answer, changes: Changes, names: dict[str, Invitation]) -> OutgoingMail:
@@ -112,8 +137,7 @@ def _go_on(answer: Answer, changes: Changes, unread: list[str | Block]) -> Outgo
 def _apply(answer: Answer, changes: Changes, names: dict[str, Invitation]) -> bool:
     """Make his changes. True if they add someone whose address he did not type, and may not have meant."""
     context, offer, organiser = answer.context, answer.offer, answer.person
-    copied = [each for each in answer.mail.others if not offers.at_address(offer, each.address)]
-    copied = [] if answer.is_to_all else copied
+    copied = [] if answer.is_to_all else _strangers_in_copy(answer)
     if changes.added or copied:
         offers.require_may_invite(context, organiser)
         offers.open_to_friends(offer)

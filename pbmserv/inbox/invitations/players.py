@@ -12,13 +12,16 @@ from pbmserv.prose.yes_or_no import yes_or_no
 def about_account(answer: Answer, is_new: bool) -> list[str]:
     account, sender = answer.person.account, answer.mail.sender
     assert account is not None, "a bot sends no mail"
+    if not is_new:
+        return []
     told = [
-        f'You play as {account.name}, and need no password. For another name, answer "NAME Rita".'
-    ] * is_new
+        f"You play as {account.name}, and need no password. To change that name, "
+        "answer with NAME and a new one."
+    ]
     if sender not in account.confirmed_addresses:
         told.append(
-            f"Your mail will go to {account.confirmed_addresses[0]}, which was invited. The first time that "
-            f"you answer a report from {sender}, you will be asked whether that address is yours too."
+            f"Your mail will go to {answer.person.address}, which was invited. The first time that you "
+            f"answer a report from {sender}, you will be asked whether that address is yours too."
         )
     return told
 

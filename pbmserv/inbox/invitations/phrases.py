@@ -1,0 +1,233 @@
+"""The phrases in which an organiser changes his offer, and what each does."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from typing import Literal
+
+from pbmserv.club.boards.settings import SETTINGS
+from pbmserv.club.boards.terms import split_terms
+from pbmserv.engine.options import Option, OptionValue, read_switch
+from pbmserv.games import GAMES
+from pbmserv.mail.addresses import read_address
+from pbmserv.prose.durations import MINUTE, read_duration
+
+_NUMBERS = {
+    **dict.fromkeys(("a", "an", "another", "one", "once"), 1),
+    **dict.fromkeys(("two", "twice", "a couple of", "a couple", "some"), 2),
+    **{"three": 3, "a few": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8, "nine": 9, "ten": 10},
+    **{"twelve": 12, "fifteen": 15, "twenty": 20, "thirty": 30, "forty": 40, "fifty": 50},
+}
+_NUMBER = rf"(?:[0-9]{{1,4}}|{'|'.join(sorted(_NUMBERS, key=len, reverse=True))})"
+_UNIT = r"(?:(?:minute|min|hour|hr|day|week)s?|(?<=[0-9])[hd])"
+_LENGTH = rf"(?P<count>{_NUMBER})[ -]?(?P<unit>{_UNIT})"
+_TURN = r"(?:turn|move|round|deadline|go)s?"
+BOT = r"(?:(?:ro)?bots?|ais?(?: players?)?|(?:computer|cpu)(?:s| players?| opponents?)?)"
+_ADDRESS = r"[<(\[]?(?:mailto:)?[^\s<>()\[\],;:@]+@[^\s<>()\[\],;:@]*\w[>)\]]?(?: ?<mailto:[^\s<>]*>)?"
+_DROP = (
+    r"(?:remove|drop|without|not|except(?: for)?|leave (?:out|off)|skip|minus|un-?invite|take (?:off|out))"
+)
+_DROP = rf"(?:{_DROP}|(?:don'?t|do not|no need to) (?:invite|ask|include|mail|email))"
+_MASTER = r"(?:(?:the|a|as|as the) )?(?:game ?master|master|gm|referee|ref|umpire|moderator|judge)"
+_OPTION = r"(?<!\S)(?:[-‐‑‒–—―−]{1,2}[a-z]{2,}(?:=\S*\w)?|[a-z]{2,}=\S*\w)"
+
+Wish = Literal["start", "cancel", "status"]
+
+
+@dataclass
+class Changes:
+    game: str = ""
+    # Options and settings by name, as typed.
+    terms: dict[str, OptionValue] = field(default_factory=dict)
+    # Addresses and userids.
+    added: list[str] = field(default_factory=list)
+    # Of the names that the reader was given.
+    dropped: list[str] = field(default_factory=list)
+    more_bots: int = 0
+    # How many there are to be in all, if he says so. With `fills_table`, as many as there is room for.
+    bots: int | None = None
+    fills_table: bool = False
+    plays: bool | None = None
+    is_master: bool = False
+    wish: Wish | None = None
+    unread: list[str] = field(default_factory=list)
+    # His lines without the changes, which may say yes or no.
+    rest: list[str] = field(default_factory=list)
+
+    @property
+    def alters_offer(self) -> bool:
+        return self != Changes(wish=self.wish, unread=self.unread, rest=self.rest)
+
+
+Effect = Callable[[Changes, re.Match[str]], object]
+Phrase = tuple[str, Effect]
+
+
+def all_phrases(names: Sequence[str]) -> list[Phrase]:
+    """In the order in which they are tried. `names` are the ways of naming those in the offer."""
+    return [*_about_people(names), *_PHRASES, *_about_games(), *_about_options()]
+
+
+def unmistakable_phrases() -> list[Phrase]:
+    """Those that name a term wherever they stand."""
+    titles = {name: game.title.lower().removesuffix(" risk") for name, game in GAMES.items()}
+    return [*((f"{title} risk", _set(game=name)) for name, title in titles.items()), *_PACE]
+
+
+def _set(**values: object) -> Effect:
+    return lambda changes, _: vars(changes).update(values)
+
+
+def _term(name: str, value: OptionValue) -> Effect:
+    return lambda changes, _: changes.terms.update({name: value})
+
+
+def _number(text: str | None) -> int:
+    return int(text) if text and text.isdecimal() else _NUMBERS[text or "a"]
+
+
+def _pace(changes: Changes, found: re.Match[str]) -> None:
+    parts = found.groupdict()
+    seconds = _number(parts.get("count")) * read_duration(f"1{parts['unit']}")
+    changes.terms["deadline"] = f"{seconds // max(1, _number(parts.get('turns'))) // MINUTE}m"
+
+
+def add_address(changes: Changes, found: re.Match[str]) -> None:
+    if address := read_address(found[0]):
+        changes.added.append(address)
+    else:
+        changes.unread.append(found[0])
+
+
+def _add_bots(changes: Changes, found: re.Match[str]) -> None:
+    changes.more_bots += _number(found["count"])
+
+
+def _typed_option(changes: Changes, found: re.Match[str]) -> None:
+    """A word after a dash that is like no option is his name: `-Ann`."""
+    given, names = split_terms(found[0].split(), _declared())[1], [option.name for option in _declared()]
+    changes.terms |= {
+        name: value
+        for name, value in given.items()
+        if value is not True or get_close_matches(name, names, cutoff=0.8)
+    }
+
+
+_EVERY = r"(?:an?|per|each|every|/)"
+_PACE: tuple[Phrase, ...] = (
+    (rf"(?:(?:one|an?|1) )?{_TURN} every (?:other|second) day", _term("deadline", "2d")),
+    (rf"(?:(?P<turns>{_NUMBER}) )?{_TURN} ?{_EVERY} ?(?:(?P<count>{_NUMBER}) ?)?(?P<unit>{_UNIT})", _pace),
+    (rf"{_LENGTH} ?(?:{_EVERY}|for (?:an?|each|every)|between|to)? ?{_TURN}", _pace),
+    (rf"daily {_TURN}", _term("deadline", "1d")),
+    (rf"weekly {_TURN}", _term("deadline", "7d")),
+)
+_PHRASES: tuple[Phrase, ...] = (
+    *_PACE,
+    (rf"{_TURN} (?:of |to |every )?{_LENGTH}", _pace),
+    (r"every (?:other|second) day", _term("deadline", "2d")),
+    (r"daily|every day", _term("deadline", "1d")),
+    (r"weekly|every week", _term("deadline", "7d")),
+    (rf"(?P<turns>once|twice|one) {_EVERY} (?P<unit>{_UNIT})", _pace),
+    (rf"(?:every )?(?!an? ){_LENGTH}", _pace),
+    (
+        rf"(?:{_TURN} |due )+(?:at |by |is )?(?P<time>[0-9]{{1,2}}(?:[:.][0-9]{{2}} ?(?:am|pm)?"
+        r"| ?(?:am|pm)))",
+        lambda changes, found: changes.terms.update(at=found["time"]),
+    ),
+    (
+        rf"(?:no|not (?:on|at)|skip|without)(?: {_TURN} (?:on|at))?(?: the)? weekends?|weekends off|weekdays",
+        _term("days", "mon-fri"),
+    ),
+    (
+        rf"(?:(?:end|stop|finish)(?: it)? (?:after|at) )?(?!an? |one )(?P<count>{_NUMBER})[ -](?:turn"
+        r"|round)s?(?: long)?",
+        lambda changes, found: changes.terms.update(turns=str(_number(found["count"]))),
+    ),
+    (
+        rf"(?P<count>{_NUMBER}) teams|(?:in )?teams|2 ?vs? ?2|3 ?vs? ?3",
+        lambda changes, found: changes.terms.update(teams=str(_number(found["count"] or "2"))),
+    ),
+    (r"(?:short|quick) (?:game|one)|keep it short", _term("turns", "20")),
+    (rf"(?:no|without|remove|drop|lose)(?: the| any)? {BOT}", _set(bots=0)),
+    (rf"fill (?:it |up |the |table |rest |empty |other |seats )*with {BOT}", _set(fills_table=True)),
+    (
+        rf"(?:just|only) (?P<count>{_NUMBER}) {BOT}",
+        lambda changes, found: vars(changes).update(bots=_number(found["count"])),
+    ),
+    (rf"(?P<count>{_NUMBER}) (?:more |extra )?{BOT}|bot", _add_bots),
+    (
+        r"(?:i'?m|i am) not (?:playing|going to play)(?: myself)?|i (?:won'?t|will not"
+        r"|don'?t want to) (?:play|be playing)"
+        r"(?: myself)?|(?:no seat|not a seat)(?: for me)?|(?:leave|count) me out|without me"
+        r"|i'?ll sit (?:this one )?out",
+        _set(plays=False),
+    ),
+    (r"(?:i'?m|i am) playing|i(?:'?ll| will| want to) play (?:too|as well|after all)", _set(plays=True)),
+    (
+        rf"i(?:'?ll| will|'?m| am)? (?:just|only) (?:want to )?(?:be )?(?:{_MASTER}"
+        r"|run(?:ning)? (?:it|the game)"
+        r"|watch(?:ing)?)",
+        _set(is_master=True, plays=False),
+    ),
+    (
+        rf"(?:i(?:'?ll| will|'?m| am|'d like to| want to)(?: be| act)?|(?:make )?me) {_MASTER}",
+        _set(is_master=True),
+    ),
+    (r"(?:no|without) (?:press|talking|chat|diplomacy|messages)", _term("press", "none")),
+    (r"public press", _term("press", "public")),
+    (r"(?:not rated|no ratings?)", _term("unrated", True)),
+    (r"(?:don'?t|do not|no need to) wait(?: for \w+)?|stop waiting", _set(wish="start")),
+    (
+        r"(?:start|begin|kick off)(?: anyway| already| playing|(?: now| the game)? with (?:whoever|those"
+        r"|who|what)[a-z' ]*| without (?:them|him|her"
+        r"|the (?:rest|others)))?",
+        _set(wish="start"),
+    ),
+    (r"cancel|call (?:it|the game) off|forget (?:about )?it|never ?mind|scrap it", _set(wish="cancel")),
+    (
+        r"status|any (?:news|answers|replies|updates?)(?: yet)?|has (?:any|every)one (?:answered"
+        r"|replied)(?: yet)?|who are we (?:still )?waiting (?:for|on)"
+        r"|who(?:'s| is| has| hasn'?t| else)?(?: not)?(?: in| answered| replied| said yes| playing"
+        r"| missing)?(?: yet| so far)?",
+        _set(wish="status"),
+    ),
+)
+
+
+def _about_people(names: Sequence[str]) -> Iterator[Phrase]:
+    """These come first, with typed options, since an address or an option may hold any other phrase."""
+    takes_value = "|".join(option.name for option in _declared() if "=" in option.syntax)
+    yield rf"[-–—]{{1,2}}(?:{takes_value}) (?![-–—])\S*\w", _typed_option
+    yield _OPTION, _typed_option
+    if names:
+        name = rf"(?:{'|'.join(map(re.escape, sorted(names, key=len, reverse=True)))})(?![\w@])"
+
+        def drop(changes: Changes, found: re.Match[str]) -> None:
+            changes.dropped += re.findall(rf"(?<![\w.]){name}", found["who"])
+
+        several = rf"(?P<who>{name}(?:(?:,| and| or| &) {name})*)"
+        yield rf"{_DROP} {several}", drop
+        yield rf"(?:leave|take) {several} (?:out|off)", drop
+    yield _ADDRESS, add_address
+
+
+def _about_games() -> Iterator[Phrase]:
+    """A game is named by its title's first word, or by its own name unless that is just `risk`."""
+    for name, game in GAMES.items():
+        yield "|".join({game.title.split()[0].lower(), name} - {"risk"}), _set(game=name)
+
+
+def _about_options() -> Iterator[Phrase]:
+    for option in _declared():
+        if option.read is read_switch or option.syntax.strip("-") == option.name:
+            word = rf"{option.name}(?: of war)?"
+            yield rf"(?:no|without|not) {word}|{word} off", _term(option.name, "off")
+            yield word, _term(option.name, True)
+
+
+def _declared() -> list[Option]:
+    by_name: Mapping[str, Option] = {
+        option.name: option for game in GAMES.values() for option in (*game.rules.options, *SETTINGS)
+    }
+    return list(by_name.values())
