@@ -70,13 +70,13 @@ def test_the_orders_of_the_readme_are_read():
 
 
 def test_the_first_game_is_played_as_the_manual_says(make_site):
-    signup, challenge, orders, press = fenced("docs/playing.md")
+    headers, changes, orders, press = fenced("docs/playing.md")
     site = make_site(signup="confirm")
-    assert "Welcome, ann" in site.reply(site.mail("ann", signup), "YES").subject
-    assert site.mail("ann", challenge)["X-PBM-Board"] == "1"
+    site.reply(site.answer_to(f"From: ann@example.org\nMessage-ID: <1@x>\n{headers}\n\n".encode()), changes)
+    for user in ("bob", "cy"):
+        site.reply(site.latest(user, "invitation"), "yes")
+    assert (site.export()["game"], len(site.export()["seats"])) == ("risk", 4)
     assert pbmserv.parse(orders).read == ("mid 4 -> egy", "naf 2 -> egy")
-    site.reply(site.mail("bob", signup.replace("ann", "bob")), "YES")
-    site.mail("ann", "simrisk challenge ann bob")
     site.order("ann", press)
     assert "Leave Africa to me" in site.latest("bob", "press").words
 

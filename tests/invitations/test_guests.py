@@ -51,6 +51,12 @@ def test_orders_in_answer_to_the_invitation_count_in_the_first_turn(friends):
     assert "answered no report" in site.reply(welcome, "PASS").words
 
 
+def test_a_request_may_come_with_the_yes(friends):
+    friends.invite("bob", "cat")
+    answer = friends.say("bob", "Yes, but I'm away until 12 January.\nNAME Bobby")
+    assert "12 Jan" in answer.words and friends.accounts()["bobby"] == "active"
+
+
 def test_one_who_answers_from_an_alias_can_play_from_it(friends):
     site = friends.site
     friends.invite("bob")
