@@ -49,7 +49,7 @@ FOG: Final = Option(
     "fog",
     "-fog=light|full",
     None,
-    "you see only your territories and their neighbours; light: every owner too. Alone it is full",
+    "you see only your territories and their neighbours; light fog also shows every owner",
     _read_fog,
     sparse=True,
     stands_alone=True,

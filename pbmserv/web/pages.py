@@ -12,7 +12,7 @@ from pbmserv.drawing.palette import SEAT_COLOURS, colours_of
 from pbmserv.prose import words
 
 _HERE = Path(__file__).parent
-_STYLES = ("page.css", "seat.css", "map.css", "composer.css")
+_STYLES = ("page.css", "seat.css", "map.css", "fog.css", "composer.css")
 # Joined into one module, so each may use what those before it declare.
 _SCRIPTS = (
     "viewport.js",
