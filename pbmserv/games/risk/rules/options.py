@@ -3,9 +3,11 @@
 from dataclasses import replace
 from typing import Final
 
+from pbmserv.engine.fog import FOG
 from pbmserv.engine.maps import GameMap, name_in
 from pbmserv.engine.maps.choosing import chosen_map
 from pbmserv.engine.options import CARDS, TURNS, Option, Options, RulesError, read_switch
+from pbmserv.engine.teams import TEAMS
 
 ENHANCED: Final = ("transport", "spread", "bigdice", "overrun")
 
@@ -24,6 +26,8 @@ OPTIONS: Final = (
     _switch("regional", "whole continents give armour and fighters"),
     CARDS,
     replace(TURNS, meaning="the game ends after N rounds: most territories wins, then most armies"),
+    FOG,
+    TEAMS,
 )
 
 

@@ -2,7 +2,9 @@
 
 from msgspec import Struct, convert
 
+from pbmserv.engine.fog import FOG
 from pbmserv.engine.options import CARDS, TURNS, Option, Options, number_between, one_of
+from pbmserv.engine.teams import TEAMS
 
 OPTIONS = (
     Option("moves", "-moves=N", 3, "movement turns between deployments, 1 to 9", number_between(1, 9)),
@@ -22,6 +24,8 @@ OPTIONS = (
         one_of("whole", "sole"),
     ),
     TURNS,
+    FOG,
+    TEAMS,
 )
 
 
@@ -34,6 +38,7 @@ class Variant(Struct, frozen=True, omit_defaults=True):
     continents: str
     turns: int | None
     fog: str | None = None
+    teams: int | None = None
 
     @property
     def sole(self) -> bool:
