@@ -17,6 +17,7 @@ from pbmserv.engine.view import (
     NEUTRAL,
     Fog,
     Holding,
+    Names,
     Navy,
     PlayerId,
     Side,
@@ -252,7 +253,12 @@ def deploying_fault(view: View, territory: str) -> Fault | None:
     return hidden_fault(view, [territory])
 
 
-def known_board(view: View) -> dict[str, tuple[PlayerId | None, int | None]]:
+def known_board(view: View, names: Names | None = None) -> dict[str, list[str | int | None]]:
     """A view's owners and armies for JSON, with None for what is not known. Empty ones are left out."""
-    seen = {code: (holding.owner, holding.armies) for code, holding in view.board.items()}
-    return {**seen, **{code: (unseen.owner, None) for code, unseen in view.unseen.items()}}
+    known: dict[str, tuple[PlayerId | None, int | None]] = {
+        **{code: (holding.owner, holding.armies) for code, holding in view.board.items()},
+        **{code: (unseen.owner, None) for code, unseen in view.unseen.items()},
+    }
+    return {
+        code: [owner and (names or {}).get(owner, owner), armies] for code, (owner, armies) in known.items()
+    }

@@ -17,10 +17,7 @@ def _position(match: Match) -> dict[str, object]:
     return {
         "turn": view.progress.turn,
         "phase": view.progress.phase,
-        "board": {
-            code: (owner and names.get(owner, owner), armies)
-            for code, (owner, armies) in known_board(view).items()
-        },
+        "board": known_board(view, names),
         "due": {names[colour]: count for colour, count in view.due.items()},
     }
 

@@ -13,7 +13,18 @@ from markupsafe import Markup
 from pbmserv.bundled import bundled
 from pbmserv.games import GAMES
 
-PLAYERS_PAGES = ("playing", "orders", "web", *GAMES, "commands", "deadlines", "masters", "ratings")
+PLAYERS_PAGES = (
+    "playing",
+    "orders",
+    "web",
+    *GAMES,
+    "fog",
+    "teams",
+    "commands",
+    "deadlines",
+    "masters",
+    "ratings",
+)
 _COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
 
 

@@ -13,6 +13,7 @@ from starlette.routing import Route
 from pbmserv.club import kept_press
 from pbmserv.club.boards import plans
 from pbmserv.club.boards.match import Match
+from pbmserv.engine.fog import known_board
 from pbmserv.service import page_sends
 from pbmserv.service.page_sends import Answer, Stamp
 from pbmserv.service.server import Server
@@ -48,9 +49,7 @@ def seat_data(visit: Visit, match: Match, seat: Seat) -> dict[str, Any]:
         "seat": seat.colour,
         "names": names,
         "waiting": [names[colour] for colour in facts.waiting],
-        "board": {
-            code: (names.get(held.owner, held.owner), held.armies) for code, held in view.board.items()
-        },
+        "board": known_board(view, names),
         "due": {names[colour]: count for colour, count in view.due.items()},
         "hand": view.hand,
         "orders": [spell(order, names) for order in standing],
