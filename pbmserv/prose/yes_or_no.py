@@ -9,7 +9,7 @@ Answer = Literal["yes", "no", "unclear"]
 
 _CHARACTERS_READ = 1000
 _MOST_WORDS_OF_A_PLAIN_YES = 25
-_SIGNS = {"[👍👌✅✔🙋🤘💯]|\\+1\\b": " yes, ", "[👎❌🚫]": " no, "}
+_SIGNS = {"[👍👌✅✔🙋🤘💯]|\\+1\\b|\\b100%": " yes, ", "[👎❌🚫]": " no, "}
 _CONTRACTIONS = {
     r"\bi ?a?m\b": "i'm",
     r"\bi will\b": "i'll",
@@ -21,7 +21,7 @@ _CONTRACTIONS = {
     r"\bwill not\b|\bwont\b": "won't",
     r"\b(do|did|would|could)(?: not|nt)\b": r"\1n't",
 }
-_START = r"(?:^|(?<=[,.!?;:\n(-])) *(?:(?:oh+|ah+|hi|hey|hello|well|so|but|and|sorry|sadly|hell|um+|hm+) )*"
+_START = r"(?:^|(?<=[,.!?;:\n(-])) *(?:(?:o+h+|ah+|hi|hey|hello|well|so|but|and|sorry|sadly|hell|um+|hm+) )*"
 _END = r"(?= *(?:$|[^\w\s']|\n|(?:thanks?|please|sorry|mate|man|then|but|and|too|though)\b))"
 _YES_WORDS = (
     r"y+e+s+|ye[ap]h?|yeah+|yup|yea|aye|ok(?:ay|ey)?|(?:i )?confirm(?:ed)?|ja|oui|sí|sim|tak|да"
@@ -44,27 +44,32 @@ _PATTERNS = {
     r"|\bno (?:problem|prob|worries)\b|\bthought you'd never ask\b|\bsay no more\b",
     "agrees": rf"{_START}(?:(?:{_YES_WORDS})\b(?! (?:not|no|so|wh[oa]t?|when|how)\b)|(?:{_YES_ALONE}){_END})"
     rf"|\bbut (?:yes|sure|ok|okay){_END}",
-    "joins": r"\b(?:count|deal|put) (?:me|us) (?:in|down)\b|\bsign (?:me|us) up\b|\bi'll (?:play|join)\b"
-    r"|\b(?:i'm|we're) (?:so |totally |definitely |all |also )?(?:game\b|up for\b|keen\b|on board\b"
+    "joins": r"\b(?:count|consider|deal|put) (?:me|us) (?:in|down)\b|\bsign (?:me|us) up\b"
+    r"|\bi'll (?:play|join)\b"
+    r"|\b(?:i'm|we're|i'd be) (?:so |totally |definitely |all |also )?(?:game\b|up for\b|keen\b|on board\b"
     rf"|(?:in|down)(?:{_END}| (?:for|as well)\b))|\bi'm (?:playing|joining){_END}"
     rf"|{_START}(?:in|me too|(?:add |include )?me|(?:i'm )?ready|up for (?:it|that)|game on"
     rf"|bring it(?: on)?|you bet|you're on|deal|go on){_END}"
-    rf"|{_START}let's (?:go|play|do (?:it|this)|roll|start|begin|have a go|give it a)\b",
+    rf"|{_START}let's (?:go+|play|do (?:it|this)|roll|start|begin|have a go|give it a)\b",
     "likes": r"\bsounds? (?:like )?(?:really |very )?(?:good|great|fun|fine|awesome|brilliant|a plan)\b"
     rf"|\b(?:love|like|happy|glad|delighted|want) to(?: play| join| try)?(?!,? but\b){_END}"
-    r"|\bgive it a (?:go|try|shot)\b|\blooking forward\b|\bwith pleasure\b|\blooks (?:good|right|fine)\b"
+    r"|\bgive it a (?:go|try|shot)\b|\blooking forward\b|\b(?:with pleasure|be delighted)\b"
+    r"|\blooks (?:good|right|fine)\b"
     rf"|{_START}(?:great|cool|awesome|brilliant|perfect|fine|al+ ?right|gladly|totally|good idea){_END}",
     "refuses": rf"{_START}(?:(?:no+|n|non|cancel|stop|never ?mind|pass|out|no way){_END}"
     r"|(?:nope|nah|nein|нет)\b|no (?:i|i'm|i'll|i'd|not|don't)\b)"
     r"|\b(?:count|leave) (?:me|us) out\b|\bsit (?:this|it)(?: one| game| round)? out\b"
     rf"|\b(?:i'm|we're) out(?:{_END}| (?:this|for)\b)"
     r"|\b(?:i'll|i|to|gonna|must) (?:pass|skip|decline|bow out)\b"
-    r"|\bnot (?:this (?:time|one|round|game)|for me|interested|my (?:thing|cup)|now|right now|today|me)\b"
-    r"|\b(?:absolutely|definitely|certainly|course|afraid|rather|better) not\b|\bno thank|\bto say no\b"
+    r"|\bnot (?:this (?:time|one|round|game)|for me|interested|(?:really )?my (?:thing|cup)|now"
+    r"|right now|today|me)\b"
+    r"|\b(?:absolutely|definitely|certainly|course|afraid|unfortunately|sadly|rather|better) not\b"
+    r"|\bno thank|\bto say no\b"
     r"|\bno can do\b"
-    r"|\b(?:next|another|other) time\b|\bchanged my mind\b|\bgive (?:it|this(?: one)?) a miss\b",
+    r"|\b(?:next|another|other) time\b|\bchanged my mind\b|\b(?:fun|ahead|on|play) without me\b"
+    r"|\bso no(?=[.!,]|$)|\bgive (?:it|this(?: one)?) a miss\b",
     "objects": rf"\b(?:can't|won't|couldn't)(?: really)?(?:{_END}| {_TAKE_PART}\b)"
-    r"|\bunable\b|\bdon't (?:want|have|think|fancy|do|like)\b"
+    r"|\bunable\b|\bdon't (?:really )?(?:want|have|think|fancy|do|like)\b"
     r"|\b(?:too busy|too much on|swamped|no time|not (?:in|playing|joining|going|up for|keen))\b",
     "doubts": r"\b(?:maybe|perhaps|possibly|probably|might|depends|unsure|not (?:yet )?sure|not yet)\b"
     r"|\blet (?:me (?:think|check|see|ask)|you know)\b|\b(?:don't know|dunno|get back to you)\b"

@@ -69,6 +69,26 @@ def test_a_member_who_takes_no_challenges_is_not_asked(club):
     assert "invitation" not in club.sent_to("dan")
 
 
+def test_teams_keep_the_named_order_and_a_bot_keeps_a_missing_place(club):
+    club.site.mail("ann", "simrisk invite bob@example.org ann cat@example.org dan -teams=2")
+    club.say("bob", "yes"), club.say("cat", "no"), club.say("dan", "yes")
+    assert club.seats() == ["bob", "ann", "bot", "dan"]
+
+
+def test_replace_takes_an_address(club):
+    site = club.site
+    site.start("bob cat", "--master=ann")
+    site.command("ann", "simrisk master 1 USER PASS replace bob zoe@example.org")
+    assert kinds(site.news) == [("ann", "info"), ("zoe", "invitation")] and club.seats() == ["bob", "cat"]
+    site.command("ann", "simrisk master 1 USER PASS replace bob with eve@example.org")
+    club.say("zoe", "I'm in")
+    assert club.seats() == ["zoe", "cat"] and site.order("zoe", "PASS").kind == "receipt"
+    assert "has been taken" in club.say("eve", "yes").words and "eve" not in club.accounts()
+
+    site.command("ann", "simrisk master 1 USER PASS replace cat dan@example.org")
+    assert club.seats() == ["zoe", "dan"]
+
+
 def finished(site, players, terms=""):
     site.start(players, f"-turns=1 {terms}")
     for user in players.replace("bot", "").split():
@@ -86,6 +106,15 @@ def test_a_rematch_has_the_same_table_and_terms_with_the_seats_moved_on(club, wo
     first, second = site.export(1), site.export(2)
     assert club.seats(2) == ["dan", "bot", "ann"] and not second["rated"]
     assert (second["options"], second["settings"]) == (first["options"], first["settings"])
+
+
+def test_two_who_ask_for_a_rematch_get_one(club):
+    site = club.site
+    finished(site, "ann bob cat dan", "-teams=2")
+    for user in ("ann", "ann", "bob", "cat", "dan"):
+        site.order(user, "rematch!", board=1)
+    assert club.seats(2) == ["cat", "dan", "ann", "bob"]
+    assert "at board 2" in site.order("bob", "REMATCH", board=1).words and club.seats(3) is None
 
 
 def test_a_rematch_against_bots_begins_at_once_but_not_before_the_end(club):

@@ -26,6 +26,28 @@ def test_an_unclear_answer_is_asked_about_once(friends):
     assert friends.seats()
 
 
+def test_a_quote_that_nothing_marks_answers_nothing(friends):
+    site, asked = friends.site, friends.offer("bob", "cat", "dan", body="Yes or no?\nNEVER\nadd a bot")
+
+    def answer(mail, words):
+        return site.mail(mail.to, "Re: Risk", f"{words}\n\n{mail.text}", to=mail["Reply-To"])
+
+    sent = answer(asked, "sure")
+    told = {
+        user: answer(site.latest(user, "invitation"), words)
+        for user, words in [("bob", "sure"), ("cat", "no"), ("dan", "")]
+    }
+    assert [mail.subject[10:] for mail in told.values()] == [
+        "You are in",
+        "You will not play",
+        "Is that a yes or a no?",
+    ]
+    answer(sent, "Thanks")
+    assert friends.seats() is None
+    answer(sent, "START")
+    assert sorted(friends.seats()) == ["ann", "bob"]
+
+
 def test_he_may_answer_twice_and_change_his_mind(friends):
     friends.invite("bob", "cat", "dan")
     for user, words in [

@@ -109,6 +109,7 @@ def test_changes_come_with_the_yes(friends):
         ("yes, but make it snappy", "make it snappy"),
         ("yes -moves=77", "from 1 to 9"),
         ("yes, add 5 bots", "none for a friend"),
+        ("yes, two teams", "4 or 6 players"),
         ("classic", "Classic Risk"),
         ("What is this?", "could not tell"),
     ],

@@ -30,6 +30,7 @@ _ANSWERS: dict[InvitationStatus, str] = {
     "no": "said no",
 }
 _EXAMPLES = ("yes, classic", "yes, one turn a day", "yes, and add a bot", "yes, and add sam@example.org")
+_CALL = "To play, answer this mail with a yes. A plain no is fine too, and so is silence."
 _NEVER = SmallPrint("To have no mail from this server ever again, answer with the one word NEVER.")
 
 
@@ -98,7 +99,7 @@ def invitation(context: Context, guest: Invitation) -> Note:
     if guest.status == "yes":
         call = "You have said yes already, so you have a seat. If that was a mistake, answer no."
     else:
-        call = "To play, answer this mail with yes. If you would rather not, say no, or do nothing."
+        call = _CALL
     is_outsider = guest.account is not None and guest.account.status == "invited"
     who = f"{organiser.name} ({organiser.address})" if organiser.address else organiser.name
     words = [line for line in (offer.subject, *offer.words.splitlines()) if line]
@@ -124,7 +125,7 @@ def reminder(context: Context, guest: Invitation) -> Note:
     return note(
         f"Will you play {GAMES[offer.game].title} with {name}?",
         f"{name} has invited you to {_occasion(offer)}, by mail. This is the only reminder.",
-        Callout("To play, answer this mail with yes. If you would rather not, say no, or do nothing."),
+        Callout(_CALL),
         *_introduction(context, offer),
         _when(context, offer),
         *[_NEVER] * is_outsider,

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import takewhile
 
+from msgspec.structs import replace
 from sqlalchemy import or_, select
 
 from pbmserv.club.accounts import members
@@ -43,6 +45,9 @@ def responder_for(context: Context, mail: PreparedMail, token: Token | None) -> 
 
 
 def _by_token(context: Context, mail: PreparedMail, token: Token) -> OutgoingMail | None:
+    # Our mails are full of yeses and examples, so a quote that nothing marks must not be read either.
+    own = takewhile(lambda line: not line.text.startswith(token.details["title"].rstrip()), mail.lines)
+    mail = replace(mail, lines=tuple(own))
     offer = offers.locked(context, token.details["offer"])
     people = offer.invitations if offer else []
     asked = next((each for each in people if each.id == token.details["invitation"]), None)
