@@ -80,7 +80,7 @@ def test_replace_takes_an_address(club):
     site.start("bob cat", "--master=ann")
     site.command("ann", "simrisk master 1 USER PASS replace bob zoe@example.org")
     assert kinds(site.news) == [("ann", "info"), ("zoe", "invitation")] and club.seats() == ["bob", "cat"]
-    site.command("ann", "simrisk master 1 USER PASS replace bob with eve@example.org")
+    site.command("ann", "simrisk master 1 USER PASS replace bob with Eve Lee <Eve@example.org>")
     club.say("zoe", "I'm in")
     assert club.seats() == ["zoe", "cat"] and site.order("zoe", "PASS").kind == "receipt"
     assert "has been taken" in club.say("eve", "yes").words and "eve" not in club.accounts()

@@ -81,12 +81,14 @@ def test_however_it_is_addressed_each_friend_is_asked_once(friends, headers):
 def test_robots_and_lists_neither_offer_nor_accept(friends, headers):
     site = friends.site
     assert site.deliver(write_offer("bob", headers=headers | {"Message-ID": "<1@x>"})) == []
-    asked = friends.offer("bob")
-    assert site.reply(asked, "yes", headers=headers) is None and site.news == []
-    site.reply(asked, "yes")
-    assert friends.say("bob", "yes", headers=headers) is None
+    friends.invite("bob")
+    assert friends.reply_all("bob", "yes", **headers) == []
+    assert friends.say("bob", "OK, I am on holiday. Yes, all month.", headers=headers) is None
     assert friends.say("bob", "Thank you for your email. I am out of the office. OK to call.") is None
     assert friends.seats() is None
+    # Some providers mark all of a person's mail as bulk.
+    friends.say("bob", "yes", headers=headers)
+    assert bool(friends.seats()) == ("Auto-Submitted" not in headers)
 
 
 def test_changes_come_with_the_yes(friends):

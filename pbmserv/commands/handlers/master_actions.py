@@ -15,6 +15,7 @@ from pbmserv.club.master.authority import Master
 from pbmserv.club.master.status import status
 from pbmserv.club.zones import shown_to
 from pbmserv.commands.declaration import Choice
+from pbmserv.commands.handlers.inviting import replace_by_address
 from pbmserv.engine.maps import load_map
 from pbmserv.engine.notation.cleaning import letters_of
 from pbmserv.engine.options import number_between
@@ -71,8 +72,10 @@ def _audit(master: Master, text: str) -> Notice:
 
 def _replace(master: Master, text: str) -> str:
     match, names = master.running_match, text.split()
-    if len(names) == 3 and names[1].lower() in ("with", "by"):
+    if len(names) > 2 and names[1].lower() in ("with", "by"):
         del names[1]
+    if "@" in (newcomer := " ".join(names[1:]))[1:]:
+        return replace_by_address(master, match.seat_called(names[0]), newcomer)
     if len(names) != 2:
         raise ValueError("name the seat, and then its new player")
     return powers.replace(master, match.seat_called(names[0]), members.player_named(match.context, names[1]))
@@ -140,7 +143,11 @@ _ACTIONS: tuple[Choice[Master, Outcome], ...] = (
     Choice("resume", "Start the clock again, with the time that was left.", _bare(powers.resume)),
     Choice("process [#TURN]", "Run the turn now, past any hold. With #TURN, only that turn.", _process),
     Choice("rollback", "Open the previous turn again, on its starting board.", _bare(powers.rollback)),
-    Choice("replace OLD NEW", "Give a seat to another player, at once.", _replace),
+    Choice(
+        "replace OLD NEW",
+        "Give a seat to another player at once, or invite a newcomer's address to it.",
+        _replace,
+    ),
     Choice("eject USER", "Give a player's seat to a bot.", _eject),
     Choice("edit TERRITORY USER ARMIES", "Set what a territory holds; 0 empties it.", _edit),
     Choice("set --setting", "Change board settings. The open turn keeps its deadline.", _set),
