@@ -5,6 +5,7 @@ from typing import Literal
 
 from msgspec import Raw, Struct
 
+from pbmserv.engine.maps.players import PlayerMap
 from pbmserv.engine.rules import Effect
 from pbmserv.engine.script import Refused
 from pbmserv.engine.view import PlayerId, Standing
@@ -21,6 +22,8 @@ class BoardFacts(Struct, frozen=True, omit_defaults=True, kw_only=True):
 
     number: int
     game: str
+    # Its key, unless it is the game's usual one.
+    map: str | None = None
     status: BoardStatus
     names: dict[PlayerId, str]
     # The people, not the bots, who are not yet ready.
@@ -105,13 +108,21 @@ class SignIn(Struct, frozen=True, tag="SignIn"):
     name: str
 
 
+class MapSheet(Struct, frozen=True, tag="MapSheet"):
+    """A map drawn, with its codes. A player's is held whole, since it may be removed meanwhile."""
+
+    name: str
+    source: PlayerMap | None
+    preface: tuple[Block, ...] = ()
+
+
 class Bundle(Struct, frozen=True, tag="Bundle"):
     """The answers to several commands of one mail."""
 
     parts: tuple["Notice", ...]
 
 
-Notice = Note | Manual | Report | Receipt | Preview | SignIn | Bundle
+Notice = Note | Manual | Report | Receipt | Preview | SignIn | MapSheet | Bundle
 
 
 class OutboxPayload(Struct, frozen=True, omit_defaults=True, kw_only=True):
@@ -124,11 +135,20 @@ class OutboxPayload(Struct, frozen=True, omit_defaults=True, kw_only=True):
     in_reply_to: str = ""
     thread: str = ""
     game: str = ""
+    map: str | None = None
     turn: int | None = None
     for_watcher: bool = False
     postscript: str = ""
     # Seconds, by which its Date follows that of mail which was queued with it.
     dated_later_by: int = 0
+
+
+def maps_in(notice: Notice) -> list[str]:
+    """The keys of the maps that a notice's boards have chosen."""
+    if isinstance(notice, Bundle):
+        return [key for part in notice.parts for key in maps_in(part)]
+    key = notice.board.map if isinstance(notice, Report | Receipt | Preview) else None
+    return [key] if key else []
 
 
 def note(subject: str, *parts: str | Block) -> Note:

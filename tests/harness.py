@@ -15,7 +15,7 @@ from pbmserv.club.records import record, verification
 from pbmserv.club.tokens import TOKEN_PATTERN
 from pbmserv.engine.dice import Dice
 from pbmserv.engine.notation.reading import read_orders
-from pbmserv.games import GAMES
+from pbmserv.games import GAMES, game_on
 from pbmserv.mail.incoming.reading import read_mail
 from pbmserv.prose.lines import lines_of
 from pbmserv.service import ticker
@@ -85,15 +85,16 @@ class Sent:
         return f"<{self.kind} to {self.to}: {self.subject}\n{self.text}>"
 
 
-def check_rules_for_all_mail(mail):
-    assert len(mail.raw) <= 150 * 1024 or list(mail.message.iter_attachments())
+def check_rules_for_all_mail(mail, map_key=None):
+    largest = 300_000 if map_key or "] The map " in mail.subject else 150 * 1024
+    assert len(mail.raw) <= largest or list(mail.message.iter_attachments())
     assert all(len(line) <= 72 or _ADDRESS_ALONE.fullmatch(line) for line in mail.text.splitlines()), mail
     words = mail.text + (mail.html or "")
     is_link = mail.subject.endswith("Your sign-in link")
     assert not TOKEN_PATTERN.search(words.replace("/signin/pb", "") if is_link else words), mail
     assert "-s3cret" not in mail.subject + mail.text + (mail.html or ""), mail
     game = GAMES.get(mail.subject[1:].split()[0], GAMES["simrisk"])
-    reading = read_orders(lines_of(mail.text), game.notation, {})
+    reading = read_orders(lines_of(mail.text), game_on(game.name, map_key).notation, {})
     assert not reading.holds_play, (reading, mail)
 
 
@@ -106,6 +107,7 @@ class Site:
         self.server = Server(home, lambda: self.now, msgspec.convert(values, Settings))
         self.mailer = Mailer(self.server)
         self.sent, self.news, self._seen = [], [], set()
+        self._boards_on_maps = set()
 
     def deliver(self, raw):
         self.outcome = receive(self.server, Arrival(read_mail(raw), raw))
@@ -118,9 +120,19 @@ class Site:
         self._seen.update(fresh)
         self.news = [Sent(path.read_bytes()) for path in fresh]
         for mail in self.news:
-            check_rules_for_all_mail(mail)
+            check_rules_for_all_mail(mail, self._map_of(mail))
         self.sent += self.news
         return self.news
+
+    def _map_of(self, mail):
+        """The key of its board's map. The store is asked only once a report has named one."""
+        board = mail["X-PBM-Board"]
+        if "-map=" in mail.text:
+            self._boards_on_maps.add(board)
+        if board is None or board not in self._boards_on_maps:
+            return None
+        with self.server.reading() as context:
+            return find_match(context, int(board), lock=False).map_key
 
     def answer_to(self, raw):
         """None if there was no answer."""

@@ -86,6 +86,7 @@ def build_parser() -> ArgumentParser:
     parse = command("parse", "print the orders that are read from a text file or a mail")
     parse.add_argument("--mail", action="store_true", help="FILE is a raw mail")
     parse.add_argument("--game", choices=GAMES, default=MAIN_GAME)
+    parse.add_argument("--map", metavar="NAME", type=str.lower, help="a map that ships, or one of the club's")
     parse.add_argument("--turn", type=int, metavar="N", help="the open turn, for headings such as `Turn 3:`")
     parse.add_argument("file", metavar="FILE", type=Path, help="`-` reads standard input")
 
@@ -114,7 +115,7 @@ def build_parser() -> ArgumentParser:
     queue.add_argument("action", choices=("list", "retry", "drop"), nargs="?", default="list")
     queue.add_argument("mails", metavar="N", nargs="*", help="as listed, such as 3 or out-17; or `all`")
 
-    _add_map_actions(command("map", "check a player's map"))
+    _add_map_actions(command("map", "check a player's map, or add, list and remove the club's"))
 
     admin = command("admin", "make a player a site admin, or no longer one")
     admin.add_argument("action", choices=("add", "remove"))
@@ -134,6 +135,13 @@ def _add_map_actions(parser: ArgumentParser) -> None:
     check = action("check", "say what a map holds, and what is wrong with it")
     check.add_argument("--json", action="store_true", help="print it as JSON")
     check.add_argument("file", metavar="FILE", type=Path, help=file)
+    add = action("add", "store a map, with the picture and the cards that lie beside it")
+    add.add_argument("file", metavar="FILE", type=Path, help=file)
+    add.add_argument("--name", help="what -map=NAME calls it (default: from the file's name)")
+    action("list", "list the maps that a new board may choose")
+    action("remove", "take a map off that list; boards that are played on it keep it").add_argument(
+        "name", metavar="NAME"
+    )
 
 
 def _add_answers(init: ArgumentParser) -> None:

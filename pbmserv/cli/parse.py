@@ -3,9 +3,12 @@
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
+from typing import Any
 
 from pbmserv.cli.files import read_bytes
+from pbmserv.engine.maps.choosing import MAP
 from pbmserv.engine.notation.framing.framed import Horizon
+from pbmserv.engine.notation.protocol import Notation
 from pbmserv.engine.notation.reading import BY_COLOUR, read_orders
 from pbmserv.errors import PbmservError
 from pbmserv.games import GAMES
@@ -21,8 +24,8 @@ def parse(arguments: Namespace) -> int:
     if len(raw) > MAX_MAIL_BYTES:
         raise PbmservError(f"{arguments.file} is larger than {MAX_MAIL_BYTES >> 20} MiB; give a smaller one")
     game = GAMES[arguments.game]
-    body = _body_of(raw, game.name) if arguments.mail else lines_of(decode_text(raw))
-    notation = game.notation
+    notation = game.notation.on_map(_key_of(arguments)) if arguments.map else game.notation
+    body = _body_of(raw, notation) if arguments.mail else lines_of(decode_text(raw))
     reading = read_orders(body, notation, BY_COLOUR, Horizon(arguments.turn, game.turns_ahead))
     for line in reading.script.lines:
         print(notation.spell(line.order, BY_COLOUR))
@@ -43,8 +46,16 @@ def parse(arguments: Namespace) -> int:
     return 1 if reading.refused else 0
 
 
-def _body_of(raw: bytes, game: str) -> Sequence[BodyLine]:
-    mail = readable(read_mail(raw), lambda: game)
+def _key_of(arguments: Namespace) -> str:
+    from pbmserv.cli.maps import map_called
+
+    if MAP not in GAMES[arguments.game].rules.options:
+        raise PbmservError(f"{arguments.game} has only its own map; leave out --map")
+    return map_called(arguments, arguments.map).name
+
+
+def _body_of(raw: bytes, notation: Notation[Any]) -> Sequence[BodyLine]:
+    mail = readable(read_mail(raw), lambda: notation)
     if mail.refusal:
         raise PbmservError(mail.refusal)
     return mail.lines

@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session
 
 from pbmserv.club.context import Context, PlayError
 from pbmserv.engine.maps import GameMap, add_map, is_at_hand, load_map, map_files, name_in
-from pbmserv.engine.maps.choosing import NAME, SHIPPED, USUAL_MAP, needs_turn_limit
+from pbmserv.engine.maps.choosing import NAME, SHIPPED, USUAL_MAP, map_of, needs_turn_limit
 from pbmserv.engine.maps.players import PlayerMap
 from pbmserv.engine.options import Options, OptionValue
 from pbmserv.store.columns import to_json
@@ -134,16 +134,15 @@ def settled(session: Session, values: Options) -> dict[str, OptionValue]:
     if name == USUAL_MAP:
         return dict(values)
     game_map = named(session, name)
-    if game_map.source:
-        keep(session, game_map.source)
     is_endless = needs_turn_limit(game_map) and not values.get("turns")
     limit = {"turns": max(SHORTEST_TURN_LIMIT, len(game_map.territories))} if is_endless else {}
     return {**values, "map": game_map.name, **limit}
 
 
-def keep(session: Session, source: PlayerMap) -> None:
-    """Store a map for good, since a board is played on it."""
-    _store(session, source).is_played = True
+def keep(session: Session, options: Options) -> None:
+    """Store the map of a new board for good. The rules must know it already."""
+    if source := map_of(options).source:
+        _store(session, source).is_played = True
 
 
 def _store(session: Session, source: PlayerMap) -> StoredMap:

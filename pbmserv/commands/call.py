@@ -48,9 +48,9 @@ class Call:
     def match(self) -> Match:
         found = BOARD_WORD.fullmatch(self["BOARD"])
         match = find_match(self.context, int(found[1])) if found else None
-        if match is None or (match.game is not self.game and not self.may_see(match)):
+        if match is None or (match.game.name != self.game.name and not self.may_see(match)):
             raise self._no_such_board()
-        if match.game is not self.game:
+        if match.game.name != self.game.name:
             raise PlayError(
                 f'Board {match.board.id} plays {match.game.name}: begin with "{match.game.name}".'
             )

@@ -9,6 +9,7 @@ from pbmserv.commands.handlers import (  # noqa: F401
     leaving,
     listings,
     looking,
+    maps,
     master,
     master_replies,
     personal,

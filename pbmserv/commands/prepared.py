@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from pbmserv.club.accounts.passwords import PasswordCheck
 from pbmserv.engine.game import AnyGame
+from pbmserv.engine.maps.players import PlayerMap
 from pbmserv.games import GAMES, MAIN_GAME
 from pbmserv.mail.incoming.incoming_mail import NamedAddress
 from pbmserv.prose.lines import BodyLine, typed
@@ -32,6 +33,15 @@ class PreparedCommand(Struct, frozen=True, omit_defaults=True):
     invocation: Invocation | None = None
     check: PasswordCheck = PasswordCheck()
     error: str = ""
+
+
+class AttachedMap(Struct, frozen=True, omit_defaults=True):
+    """The map that came with a `map add` or, with no `source`, its problems."""
+
+    source: PlayerMap | None = None
+    problems: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
 
 
 class PreparedMail(Struct, frozen=True, omit_defaults=True, kw_only=True, tag_field="format", tag=2):
@@ -61,6 +71,7 @@ class PreparedMail(Struct, frozen=True, omit_defaults=True, kw_only=True, tag_fi
     subject: str = ""
     lines: tuple[BodyLine, ...] = ()
     unread_attachments: tuple[str, ...] = ()
+    attached_map: AttachedMap | None = None
     new_password: PasswordCheck | None = None
     # Its subject is that of the List-Unsubscribe link.
     unsubscribes: bool = False

@@ -96,9 +96,7 @@ def check_territories(game_map: GameMap, codes: Collection[str]) -> None:
     if not codes:
         raise RulesError('the board is empty; write it like {"mid": ["ann", 8]}')
     if unknown := set(codes).difference(game_map.territories):
-        raise RulesError(
-            f'no territory "{min(unknown)[:30]}"; use the map\'s three-letter codes, in lower case'
-        )
+        raise RulesError(f'no territory "{min(unknown)[:30]}"; use the map\'s codes, in lower case')
 
 
 def read_board(game_map: GameMap, board: Mapping[str, tuple[PlayerId, int]]) -> dict[str, Holding]:

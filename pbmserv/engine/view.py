@@ -157,3 +157,9 @@ class View(Struct, frozen=True, kw_only=True):
     @property
     def unseen(self) -> Mapping[str, Unseen]:
         return self.fog.territories if self.fog else {}
+
+
+def bare_view(map_key: str) -> View:
+    """A map with no game on it, and so no standings, to be drawn by itself."""
+    progress = Progress(0, "", (), (), (), simultaneous=False)
+    return View(game="", map=map_key, options={}, progress=progress, standings=(), board={})

@@ -38,6 +38,7 @@ class CheckedMail:
     # Those beside which a password may stand, and the game whose orders are no passwords.
     userids: Collection[str] = ()
     game: str = MAIN_GAME
+    map: str | None = None
     new_password: PasswordCheck | None = None
 
 
@@ -68,7 +69,7 @@ def _check_answer(found: FoundCommands, sender: Sender, checker: "_Checker") -> 
         told = next(filter(None, map(NEW_PASSWORD.match, typed(found.body))), None)
         return CheckedMail(found, new_password=passwords.choose(told[1].strip()) if told else None)
     checker.look_in(found.body)
-    return CheckedMail(found, (), found.body, checker.passwords, known.password_hashes, known.game)
+    return CheckedMail(found, (), found.body, checker.passwords, known.password_hashes, known.game, known.map)
 
 
 def _reads_body(invocation: Invocation, check: PasswordCheck) -> bool:

@@ -4,7 +4,6 @@ import re
 
 from pbmserv.engine.notation.reading import read_orders
 from pbmserv.engine.notation.table_talk import NEW_PASSWORD, consents
-from pbmserv.games import GAMES
 from pbmserv.inbox.redaction import is_unsubscribe_link
 from pbmserv.inbox.sender import Sender
 from pbmserv.inbox.wishes import find_wishes
@@ -42,7 +41,7 @@ def is_a_persons_answer(mail: IncomingMail, sender: Sender) -> bool:
     # Days away in plain words are just what a robot tells.
     if find_wishes(lines, lambda wish: wish.is_keyword or wish.keyword not in ("AWAY", "ZONE", "NAME")).found:
         return True
-    return bool(mail.refusal) or read_orders(lines, GAMES[sender.known.game].notation, {}).holds_play
+    return bool(mail.refusal) or read_orders(lines, sender.known.notation, {}).holds_play
 
 
 def _is_talk(mail: IncomingMail) -> bool:

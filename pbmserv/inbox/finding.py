@@ -148,7 +148,7 @@ def _is_meant(invocation: Invocation, rest: Sequence[BodyLine], known: SenderFac
 
 def _holds_play(lines: Sequence[BodyLine], known: SenderFacts) -> bool:
     body = [line for line in lines if not line.is_set_aside]
-    return read_orders(body, GAMES[known.game].notation, {}).holds_play
+    return read_orders(body, known.notation, {}).holds_play
 
 
 def _holds_more(lines: Sequence[BodyLine], known: SenderFacts) -> bool:

@@ -3,13 +3,14 @@
 import hashlib
 from dataclasses import replace
 
+from pbmserv.club import maps
 from pbmserv.club.context import Context
 from pbmserv.club.payer import Payer
 from pbmserv.club.post import OutgoingMail
 from pbmserv.commands.parser import BLANK, has_login, lacks_login
 from pbmserv.commands.prepared import PreparedMail
 from pbmserv.engine.notation.reading import BY_COLOUR, read_orders
-from pbmserv.games import GAMES, MAIN_GAME
+from pbmserv.games import GAMES, MAIN_GAME, game_on
 from pbmserv.inbox.finding import is_plain_words
 from pbmserv.notices import Receipt
 from pbmserv.prose.lines import BodyLine
@@ -92,4 +93,5 @@ def _tries_orders(context: Context, mail: PreparedMail, token: Token | None, ans
     board = context.session.get(Board, token.board_id) if token and token.board_id else None
     # The start is enough, and the whole mail has been read once already.
     lines = [BodyLine(line[:_CHARACTERS_READ]) for line in filter(None, mail.typed_lines)][:_LINES_READ]
-    return read_orders(lines, GAMES[board.game if board else MAIN_GAME].notation, BY_COLOUR).holds_play
+    game = game_on(board.game, maps.key_of(context.session, board.options)) if board else GAMES[MAIN_GAME]
+    return read_orders(lines, game.notation, BY_COLOUR).holds_play

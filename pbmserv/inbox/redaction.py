@@ -10,7 +10,7 @@ from pbmserv.commands.parser import BLANK, heads_with_password
 from pbmserv.commands.prepared import PreparedCommand, PreparedMail
 from pbmserv.engine.notation.deferring import orders_in
 from pbmserv.engine.notation.table_talk import is_talk
-from pbmserv.games import GAMES
+from pbmserv.games import GAMES, game_on
 from pbmserv.inbox.authentication import CheckedMail
 from pbmserv.inbox.suspects import ODD_WORD_IN_LINE, PASSWORD_VERBS, any_of, unread_origins
 from pbmserv.mail.incoming.incoming_mail import IncomingMail
@@ -49,7 +49,7 @@ def is_unsubscribe_link(subject: str) -> bool:
 def redact(mail: IncomingMail, checked: CheckedMail, bare: PreparedMail) -> PreparedMail:
     """Fill `bare` with the commands and the body of the mail, less every password."""
     commands = tuple(_without_passwords(command, checked.passwords) for command in checked.commands)
-    redactor = Redactor(checked.userids, checked.passwords, checked.game)
+    redactor = Redactor(checked.userids, checked.passwords, checked.game, checked.map)
     unread = unread_origins(checked.body)
     lines = tuple(redactor.line(line, line.origin in unread) for line in checked.body)
     return replace(
@@ -79,8 +79,10 @@ def _without_passwords(command: PreparedCommand, passwords: Collection[str]) -> 
 class Redactor:
     """Cuts short whatever is shaped like a command with a password, and blanks the known ones anywhere."""
 
-    def __init__(self, userids: Collection[str], passwords: Collection[str], game: str) -> None:
-        self._game = game
+    def __init__(
+        self, userids: Collection[str], passwords: Collection[str], game: str, map_key: str | None = None
+    ) -> None:
+        self._game, self._map_key = game, map_key
         self._cuts = list(_CUTS)
         user = rf"(?i:{any_of(userids)})"
         self._cuts_in_quotes: list[re.Pattern[str]] = []
@@ -131,7 +133,7 @@ class Redactor:
     def _is_play(self, line: str) -> bool:
         if line.strip().isalpha() and is_talk(line):
             return True
-        script = GAMES[self._game].notation.read(line, {})
+        script = game_on(self._game, self._map_key).notation.read(line, {})
         return 0 < len(orders_in(script)) == len(script.lines + script.unreadable) and not script.ignored
 
 

@@ -2,13 +2,15 @@
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
-from pbmserv.club import tokens
+from pbmserv.club import maps, tokens
 from pbmserv.club.accounts import members
 from pbmserv.club.context import Context
-from pbmserv.games import MAIN_GAME
+from pbmserv.engine.notation.protocol import Notation
+from pbmserv.games import MAIN_GAME, game_on
 from pbmserv.store.tables import Account, Board, Purpose
 
 
@@ -16,9 +18,14 @@ from pbmserv.store.tables import Account, Board, Purpose
 class SenderFacts:
     # The accounts that may be his, by userid.
     password_hashes: dict[str, str]
-    # These two are of the mail that he answers.
+    # These are of the mail that he answers.
     purpose: Purpose | None = None
     game: str = MAIN_GAME
+    map: str | None = None
+
+    @property
+    def notation(self) -> Notation[Any]:
+        return game_on(self.game, self.map).notation
 
 
 @dataclass(frozen=True)
@@ -38,4 +45,15 @@ class Sender:
                 accounts += members.at_address(context, self.address)
             board = context.session.get(Board, token.board_id) if token and token.board_id else None
             hashes = {account.name: account.password_hash for account in accounts}
-            return SenderFacts(hashes, token.purpose if token else None, board.game if board else MAIN_GAME)
+            facts = SenderFacts(hashes, token.purpose if token else None)
+            return (
+                replace(facts, game=board.game, map=maps.key_of(context.session, board.options))
+                if board
+                else facts
+            )
+
+    def map_of_board(self, game: str, number: int) -> str | None:
+        """For a mail that names its board in a command."""
+        with self.reading() as context:
+            board = context.session.get(Board, number)
+            return maps.key_of(context.session, board.options) if board and board.game == game else None

@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 import msgspec
 from msgspec import Raw
 
+from pbmserv.engine.maps import load_map, name_in
 from pbmserv.engine.view import PlayerId, View
-from pbmserv.games import GAMES
+from pbmserv.games import GAMES, game_on
 from pbmserv.notices import BoardFacts, Preview, Receipt, Report
 from pbmserv.prose.document import Block, Callout, Document, Picture
 from pbmserv.prose.words import listed
-from pbmserv.reports.fitting import fitted
+from pbmserv.reports.fitting import fitted, largest_report
 from pbmserv.reports.order_lists import refusals
 from pbmserv.reports.recipient import Recipient
 
@@ -20,7 +21,7 @@ class BoardMail:
 
     def __init__(self, notice: Report | Receipt | Preview, recipient: Recipient) -> None:
         self._facts, self._recipient = notice.board, recipient
-        self._game = GAMES[notice.board.game]
+        self._game = game_on(notice.board.game, notice.board.map)
         self._narrator, self._words = self._game.narrator, self._game.narrator.vocabulary
         self._view = self._decoded(notice.view)
         self._turn = self._view.progress.turn
@@ -35,7 +36,9 @@ class BoardMail:
 
     def _document(self, *blocks: Block) -> Document:
         title = f"{self._game.title}: board {self._facts.number}, turn {self._turn}"
-        return fitted(Document(title, list(blocks)), self._game.notation)
+        return fitted(
+            Document(title, list(blocks)), self._game.notation, largest_report(load_map(self._view.map))
+        )
 
     def _named(self, players: Sequence[PlayerId]) -> str:
         return listed(self._facts.names[player] for player in players)
@@ -52,10 +55,11 @@ class BoardMail:
 
 
 def terms_of(facts: BoardFacts, view: View) -> list[str]:
+    chosen = view.options | {"map": name_in(view.map)}
     options = [
         f"-{option.name}" if value is True else f"-{option.name}={'off' if value is False else value}"
         for option in GAMES[facts.game].rules.options
-        if (value := view.options.get(option.name, option.default)) != option.default
+        if (value := chosen.get(option.name, option.default)) != option.default
     ]
     terms = [*options, *facts.terms, "rated" if facts.rated else "unrated"]
     if facts.private:

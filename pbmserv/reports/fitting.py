@@ -5,12 +5,16 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from pbmserv.engine.maps import GameMap, load_map
 from pbmserv.engine.notation.protocol import Notation
+from pbmserv.notices import MapSheet, Notice, maps_in
 from pbmserv.prose.document import Document, Picture
 from pbmserv.reports.html import as_html
 from pbmserv.reports.text import as_text
 
 LARGEST_REPORT = 150 * 1024
+LARGEST_ON_A_LARGE_MAP = 290_000
+_MOST_USUAL_TERRITORIES = 50
 # For headers, the boundaries of parts and a postscript.
 _WRAPPING = 3 * 1024
 _QUOTED_PRINTABLE = 1.08
@@ -18,12 +22,23 @@ _BASE64 = 78 / 57
 _SCALES = (0.92, 0.84, 0.76, 0.68, 0.6, 0.5, 0.4)
 
 
-def fitted(document: Document, notation: Notation[Any]) -> Document:
+def largest_report(game_map: GameMap) -> int:
+    return LARGEST_ON_A_LARGE_MAP if len(game_map.territories) > _MOST_USUAL_TERRITORIES else LARGEST_REPORT
+
+
+def largest_mail(notice: Notice) -> int:
+    """Past this size, a mail leaves without its pictures."""
+    if isinstance(notice, MapSheet):
+        return LARGEST_ON_A_LARGE_MAP
+    return max((largest_report(load_map(key)) for key in maps_in(notice)), default=LARGEST_REPORT)
+
+
+def fitted(document: Document, notation: Notation[Any], most_bytes: int) -> Document:
     pictures = [block for block in document.blocks if isinstance(block, Picture)]
     if not pictures:
         return document
     words = len(as_text(document, notation)) + len(as_html(document, notation))
-    room = (LARGEST_REPORT - _WRAPPING - words * _QUOTED_PRINTABLE) / _BASE64
+    room = (most_bytes - _WRAPPING - words * _QUOTED_PRINTABLE) / _BASE64
     excess = sum(len(picture.png) for picture in pictures) - room
     if excess <= 0:
         return document

@@ -30,7 +30,9 @@ class Position:
         for code, continent in self._map.continents.items():
             blocks.append(Paragraph(f"{continent.name}, with a bonus of {continent.bonus}:"))
             blocks.append(self._by_owner(self._map.members[code]))
-        return blocks if self._map.continents else [*blocks, self._by_owner(self._map.territories)]
+        if others := [code for code, land in self._map.territories.items() if land.continent is None]:
+            blocks += [*[Paragraph("In no continent:")] * bool(self._map.continents), self._by_owner(others)]
+        return blocks
 
     def navies(self) -> list[Block]:
         """The navies for onlookers. A player's narrator tells him of them, with what each may still do."""
@@ -63,9 +65,17 @@ class Position:
                 around.append(f"your {' '.join(own)}")
             lines += [
                 f"{land.name} ({code}, {forces(self._view.board[code])}) borders",
-                f"  {', '.join(around)}",
+                f"  {', '.join(around) or 'nothing: it is a dead end'}",
+                *self._one_way(code),
             ]
         return [Heading(f"Your {self._words.places} and their neighbours"), Verbatim(lines)] if lines else []
+
+    def _one_way(self, code: str) -> Iterator[str]:
+        ways_out, ways_in = self._map.borders[code], self._map.entrances[code]
+        if out := [other for other in ways_out if other not in ways_in]:
+            yield f"  with no way back from {' '.join(out)}"
+        if into := [f"{other} ({self._occupant(other)})" for other in ways_in if other not in ways_out]:
+            yield f"  and can be entered, one way, from {', '.join(into)}"
 
     def _about_fog(self) -> Iterator[str]:
         view = self._view

@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
-from pbmserv.notices import Bundle, Manual, Note, Notice, Preview, Receipt, Report, SignIn
+from pbmserv.notices import Bundle, Manual, MapSheet, Note, Notice, Preview, Receipt, Report, SignIn
 from pbmserv.prose.document import Block, Document, Heading, Link, Paragraph, SmallPrint
 from pbmserv.reports.board_mail import BoardMail
+from pbmserv.reports.map_sheet import map_sheet
 from pbmserv.reports.receipt import ReceiptMail
 from pbmserv.reports.recipient import Recipient
 from pbmserv.reports.report import ReportMail
@@ -27,6 +28,8 @@ def write(notice: Notice, recipient: Recipient) -> tuple[str, Document]:
             return BoardMail(notice, recipient).preview(notice)
         case SignIn():
             return "Your sign-in link", Document("Your sign-in link", _sign_in(notice, recipient))
+        case MapSheet():
+            return map_sheet(notice, recipient)
         case Bundle():
             blocks: list[Block] = []
             for number, part in enumerate(notice.parts, 1):

@@ -16,12 +16,13 @@ from pbmserv.club.payer import mailbox_of
 from pbmserv.club.tokens import TOKEN_PATTERN
 from pbmserv.commands.prepared import PreparedCommand, PreparedMail
 from pbmserv.errors import put_off_if_passing
+from pbmserv.inbox.attached_maps import attached_map
 from pbmserv.inbox.authentication import check_passwords
 from pbmserv.inbox.bulk import is_a_persons_answer
 from pbmserv.inbox.dispatch import respond
 from pbmserv.inbox.finding import find_commands
 from pbmserv.inbox.press_answers import with_press_quoted
-from pbmserv.inbox.reading import game_named_in, readable
+from pbmserv.inbox.reading import notation_for, readable
 from pbmserv.inbox.redaction import redact, without_tokens
 from pbmserv.inbox.sender import Sender
 from pbmserv.mail.incoming.authentication import is_authenticated
@@ -133,7 +134,7 @@ def _take_personal(server: Server, arrival: Arrival, key: str, token: str) -> Ou
 def prepare(server: Server, arrival: Arrival, bare: PreparedMail) -> PreparedMail:
     """The steps before the transaction: all that is slow, and all that sees a password."""
     sender = _sender_of(server, arrival, bare.token)
-    mail = readable(arrival.mail, lambda: sender.known.game if sender.token else game_named_in(arrival.mail))
+    mail = readable(arrival.mail, lambda: notation_for(arrival.mail, sender))
     if mail.refusal:
         return replace(bare, commands=(PreparedCommand(error=mail.refusal),))
     lines = [BodyLine(without_tokens(line.text), line.origin) for line in mail.lines]
@@ -142,7 +143,10 @@ def prepare(server: Server, arrival: Arrival, bare: PreparedMail) -> PreparedMai
     )
     checked = check_passwords(found, sender)
     is_proved = arrival.is_local or (sender.vouched and bool(server.settings.mail.authserv_id))
-    return redact(mail, checked, replace(bare, vouched=sender.vouched, is_proved=is_proved))
+    attached = attached_map(mail, checked.commands, sender)
+    return redact(
+        mail, checked, replace(bare, vouched=sender.vouched, is_proved=is_proved, attached_map=attached)
+    )
 
 
 def token_of(mail: IncomingMail, own_address: str, by_references: bool = True) -> str:

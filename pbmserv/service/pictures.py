@@ -19,21 +19,22 @@ class Pictures:
         self._folder = folder
         self._last = (b"", b"")
 
-    def of(self, view: View, names: Names, keep_for_board: int | None) -> bytes:
+    def of(self, view: View, names: Names, keep_as: int | str | None) -> bytes:
+        """`keep_as` is a board's number, or else a name for the file."""
         if view.fog and view.seat:
             # No other reader has this picture, and it would push out the one that the public shares.
-            keep_for_board = None
+            keep_as = None
         drawn = _drawn(view)
         key = hashlib.sha256(msgspec.json.encode([drawn, names], order="sorted")).digest()
         last_key, png = self._last
         if key != last_key:
-            path = self._folder / f"{keep_for_board}.cache"
-            png = (keep_for_board and _read(path, key)) or b""
+            path = self._folder / f"{keep_as}.cache"
+            png = (keep_as and _read(path, key)) or b""
             if not png:
                 from pbmserv.drawing.png import draw_board
 
                 png = draw_board(drawn, names)
-                if keep_for_board:
+                if keep_as:
                     _write(path, key + hashlib.sha256(png).digest() + png)
             self._last = key, png
         return png

@@ -8,13 +8,15 @@ from urllib.parse import quote
 
 import msgspec
 
+from pbmserv.club import maps
 from pbmserv.club.accounts import signin
+from pbmserv.engine.maps import is_at_hand
 from pbmserv.engine.view import Names, View
-from pbmserv.games import GAMES, MAIN_GAME
+from pbmserv.games import MAIN_GAME, game_on
 from pbmserv.mail.outgoing.compose import Draft, compose
-from pbmserv.notices import OutboxPayload
+from pbmserv.notices import OutboxPayload, maps_in
 from pbmserv.prose.document import Document, Picture, SmallPrint
-from pbmserv.reports.fitting import LARGEST_REPORT
+from pbmserv.reports.fitting import largest_mail
 from pbmserv.reports.html import as_html
 from pbmserv.reports.recipient import Recipient
 from pbmserv.reports.text import as_text
@@ -41,7 +43,7 @@ class Renderer:
         try:
             draft = self.draft(mail)
             raw = compose(draft)
-            if len(raw) <= LARGEST_REPORT or not draft.images:
+            if not draft.images or len(raw) <= largest_mail(_decode(mail.dispatch).notice):
                 return raw
         except Exception as error:
             log.error("outbox %d leaves as plain text: %s", mail.id, cause_of(error))
@@ -49,13 +51,14 @@ class Renderer:
 
     def draft(self, mail: OutboxMail, text_only: bool = False) -> Draft:
         payload, address = _decode(mail.dispatch), self._settings.address
+        self._load_maps(payload)
         text_only = text_only or payload.text_only
         draw = None if text_only else self._drawer(mail)
         recipient = Recipient(payload.zone, draw, self._settings.web_url, partial(self._new_link, mail))
         subject, document = write(payload.notice, recipient)
         if payload.postscript:
             document = Document(document.title, [*document.blocks, SmallPrint(payload.postscript)])
-        notation = GAMES[payload.game or MAIN_GAME].notation
+        notation = game_on(payload.game or MAIN_GAME, payload.map).notation
         tag = f"{payload.game} {mail.board_id}" if payload.game else "pbmserv"
         reply_to = reply_address(self._settings, payload.token)
         return Draft(
@@ -74,6 +77,13 @@ class Renderer:
             references=tuple(filter(None, (payload.thread, payload.in_reply_to))),
             headers=_headers(mail, payload, reply_to, address),
         )
+
+    def _load_maps(self, payload: OutboxPayload) -> None:
+        """Another process may have queued the mail."""
+        for key in (payload.map, *maps_in(payload.notice)):
+            if key and not is_at_hand(key):
+                with self._server.reading() as context:
+                    maps.ready(context.session, key)
 
     def _new_link(self, mail: OutboxMail, account_id: int) -> str:
         return self._server.transact(lambda context: signin.new_link(context, account_id, mail.board_id))

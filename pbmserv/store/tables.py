@@ -462,7 +462,7 @@ class StoredMap(Base):
 
     hash: Mapped[str] = mapped_column(primary_key=True)
     definition: Mapped[str]
-    # A board or an offer has named it, so it is kept even when it has no name left.
+    # A board has been made on it, so it is kept even when it has no name left.
     is_played: Mapped[bool] = mapped_column(default=False)
 
 

@@ -135,7 +135,7 @@ def corrected_rule(monkeypatch):
 
     def correct(revision):
         monkeypatch.setattr(type(GAMES["simrisk"].rules), "revision", revision)
-        monkeypatch.setattr(deployment, "front_line", lambda *where: deployment.held_by(*where)[::-1])
+        monkeypatch.setattr(deployment, "front_line", lambda *where: deployment.held_by(*where[:3])[::-1])
 
     return correct
 

@@ -27,7 +27,7 @@ TAGS = {
         "ally armour attack build engage fighter fortify invade load overrun placeunits sail stack"
         " standing-dice standing-losses standing-retreat transport unally unload unstack"
     ),
-    ("notices", "type"): "Bundle Manual Note Preview Receipt Report SignIn",
+    ("notices", "type"): "Bundle Manual MapSheet Note Preview Receipt Report SignIn",
     ("prose", "type"): "Bullets Callout Heading Link Paragraph Picture SmallPrint Table Verbatim",
 }
 

@@ -19,7 +19,7 @@ def html(page):
 
 
 def outcome(content):
-    mail = readable(read(content), lambda: "simrisk")
+    mail = readable(read(content), lambda: GAMES["simrisk"].notation)
     reading = read_orders(mail.lines, GAMES["simrisk"].notation, {})
     return mail.refusal or ([str(line.order) for line in reading.script.lines], list(reading.set_aside))
 

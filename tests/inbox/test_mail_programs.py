@@ -27,7 +27,7 @@ REPORT = "<div>Simultaneous Risk</div><div><tt>| </tt>ont 13</div>"
 
 
 def reading_of(raw, game="simrisk"):
-    mail = readable(read_mail(raw), lambda: game)
+    mail = readable(read_mail(raw), lambda: GAMES[game].notation)
     return mail, read_orders(mail.lines, GAMES[game].notation, {})
 
 

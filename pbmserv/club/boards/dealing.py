@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from sqlalchemy import func, select
 
+from pbmserv.club import maps
 from pbmserv.club.boards import careers, log, plans, sides, terms, turns
 from pbmserv.club.boards.match import Match, add_match
 from pbmserv.club.context import Context, PlayError
@@ -22,12 +23,14 @@ def new_match(context: Context, game: AnyGame, seats: int, values: dict[str, Opt
     """Make a board with nobody seated. `values` holds the options and settings that were given."""
     # Tried now, so that an open table is not found wrong only when it fills.
     try_out(context, game, seats, values)
+    options = with_defaults(game.rules.options, maps.settled(context.session, values))
+    maps.keep(context.session, options)
     board = Board(
         game=game.name,
         status="open",
         created_at=context.now,
         seats_wanted=seats,
-        options=with_defaults(game.rules.options, values),
+        options=options,
         settings={},
         private=False,
         rated=True,
@@ -41,7 +44,7 @@ def new_match(context: Context, game: AnyGame, seats: int, values: dict[str, Opt
 def try_out(context: Context, game: AnyGame, seats: int, values: dict[str, OptionValue]) -> Progress:
     """How such a game would begin. Raises PlayError if it could not."""
     require_seats(seats)
-    options = with_defaults(game.rules.options, values)
+    options = with_defaults(game.rules.options, maps.settled(context.session, values))
     try:
         return game.rules.progress(game.rules.start(seats, options, Dice("trial"), context.now))
     except RulesError as error:

@@ -12,6 +12,7 @@ from msgspec import Raw
 from sqlalchemy import bindparam, select
 from sqlalchemy.orm.attributes import set_committed_value
 
+from pbmserv.club import maps
 from pbmserv.club.boards import log
 from pbmserv.club.boards.settings import BoardSettings
 from pbmserv.club.context import Context, PlayError
@@ -19,7 +20,7 @@ from pbmserv.engine.dice import Dice
 from pbmserv.engine.notation.framing.framed import Horizon
 from pbmserv.engine.notation.reading import Reading, read_orders
 from pbmserv.engine.view import PUBLIC, PlayerId, Progress, Unfogged, View
-from pbmserv.games import GAMES
+from pbmserv.games import game_on
 from pbmserv.notices import BoardFacts
 from pbmserv.prose.lines import BodyLine
 from pbmserv.prose.words import listed
@@ -42,7 +43,8 @@ class Match:
     def __init__(self, context: Context, board: Board) -> None:
         self.context = context
         self.board = board
-        self.game = GAMES[board.game]
+        self.map_key = maps.key_of(context.session, board.options)
+        self.game = game_on(board.game, self.map_key)
         self.rules = self.game.rules
         self.settings = msgspec.convert(board.settings, BoardSettings)
 
@@ -186,6 +188,7 @@ class Match:
         return BoardFacts(
             number=board.id,
             game=board.game,
+            map=self.map_key,
             status=board.status,
             names=names,
             waiting=tuple(colour for colour in waiting if colour not in bots),

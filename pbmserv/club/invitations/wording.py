@@ -6,17 +6,20 @@ from datetime import timedelta
 
 import msgspec
 
+from pbmserv.club import maps
 from pbmserv.club.boards import dealing
 from pbmserv.club.boards.match import Match
 from pbmserv.club.boards.settings import BoardSettings
 from pbmserv.club.context import Context, PlayError
 from pbmserv.club.invitations import offers
-from pbmserv.engine.options import TURNS, Option, OptionValue
+from pbmserv.engine.maps import is_at_hand, load_map, name_in
+from pbmserv.engine.maps.choosing import MAP
+from pbmserv.engine.options import TURNS, Option, Options, OptionValue
 from pbmserv.games import GAMES
 from pbmserv.notices import Note, note
 from pbmserv.prose.document import Block, Bullets, Callout, Heading, Item, Paragraph, SmallPrint, Verbatim
 from pbmserv.prose.durations import spell_duration
-from pbmserv.prose.words import counted, listed
+from pbmserv.prose.words import counted, listed, territories
 from pbmserv.store.tables import Invitation, InvitationStatus, Offer
 
 TIME_TO_ANSWER = timedelta(days=3)
@@ -230,14 +233,14 @@ def _introduction(context: Context, offer: Offer) -> list[Block]:
         )
         pace += (
             ""
-            if offer.terms.get(TURNS.name)
+            if _chosen(context, offer).get(TURNS.name)
             else " A whole game can last some months. You may leave at any time."
         )
     return [*blocks, Paragraph(f"{effort} {pace}")]
 
 
 def _terms(context: Context, offer: Offer) -> list[Block]:
-    game, chosen = GAMES[offer.game], offer.terms
+    game, chosen = GAMES[offer.game], _chosen(context, offer)
     options = [
         option for option in game.rules.options if chosen.get(option.name, option.default) != option.default
     ]
@@ -257,11 +260,25 @@ def _terms(context: Context, offer: Offer) -> list[Block]:
     return [Heading("The terms"), Bullets([Item(line) for line in lines])]
 
 
+def _chosen(context: Context, offer: Offer) -> Options:
+    """The offer's terms, with any turn limit that its map brings."""
+    with suppress(PlayError):
+        return maps.settled(context.session, offer.terms)
+    return offer.terms
+
+
 def _option_in_words(option: Option, value: OptionValue) -> str:
+    if option.name == MAP.name:
+        return _map_in_words(str(value))
     if option.name == TURNS.name:
         return option.meaning.replace(" N ", f" {value} ")
     chosen = "on" if value is True else "off" if value is False else str(value)
     return f"{option.name} {chosen}: {option.meaning.removeprefix(f'{chosen}: ')}"
+
+
+def _map_in_words(key: str) -> str:
+    size = f", of {territories(len(load_map(key).territories))}" if is_at_hand(key) else ""
+    return f"on the map {name_in(key)}{size}"
 
 
 def _settings(offer: Offer) -> BoardSettings:

@@ -6,6 +6,7 @@ from contextlib import suppress
 import msgspec
 from sqlalchemy import select
 
+from pbmserv.club import maps
 from pbmserv.club.accounts import members, userids
 from pbmserv.club.boards import deadlines, log, plans, turns
 from pbmserv.club.boards.announcements import send_reports
@@ -26,6 +27,7 @@ def import_board(
         raise PlayError("That table was never dealt, so it has no game to carry on. Open a new one.")
     _require_sound(record.settings)
     holders = _holders(context, record, seating)
+    maps.keep(context.session, record.options)
     board = Board(
         game=record.game,
         status=record.status,

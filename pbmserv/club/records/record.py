@@ -12,6 +12,8 @@ from pbmserv.club.boards.match import Match, seed_hash
 from pbmserv.club.boards.plans import Plan
 from pbmserv.club.boards.settings import BoardSettings
 from pbmserv.engine.game import AnyGame
+from pbmserv.engine.maps.choosing import map_of
+from pbmserv.engine.maps.players import PlayerMap
 from pbmserv.engine.options import OptionValue
 from pbmserv.engine.view import REFEREE, Names, PlayerId
 from pbmserv.errors import PbmservError
@@ -65,6 +67,8 @@ class Record(Summary, frozen=True, kw_only=True):
     dice: int
     state: Raw
     log: tuple[Entry, ...]
+    # Only a player's map travels with its record.
+    map: PlayerMap | None = None
 
 
 def summarise(game: AnyGame, state: Any, names: Names) -> Summary:
@@ -102,6 +106,7 @@ def export(match: Match) -> Record:
         ),
         seats_wanted=board.seats_wanted,
         options=board.options,
+        map=map_of(board.options).source,
         settings=match.settings,
         master=board.master.name if board.master else None,
         private=board.private,

@@ -9,13 +9,15 @@ from pbmserv.club.boards import log, orders
 from pbmserv.club.boards.match import seed_hash
 from pbmserv.club.records.record import Record, Summary, summarise
 from pbmserv.engine.dice import Dice
+from pbmserv.engine.maps import add_map, name_in
+from pbmserv.engine.maps.choosing import checked, chosen_map, key_in
 from pbmserv.engine.options import RulesError, read_options
 from pbmserv.engine.rules import Effect
 from pbmserv.engine.script import Script
 from pbmserv.engine.teams import with_mates
 from pbmserv.engine.view import REFEREE, PlayerId, Progress
 from pbmserv.errors import PbmservError
-from pbmserv.games import GAMES
+from pbmserv.games import GAMES, game_on
 from pbmserv.notices import BoardStatus
 
 
@@ -49,7 +51,7 @@ class Replay:
 
     def __init__(self, record: Record) -> None:
         self.record = record
-        self.game = GAMES[record.game]
+        self.game = game_on(record.game, _map_key(record))
         self.rules = self.game.rules
         self.dice = Dice(record.seed)
         self.state: Any = None
@@ -85,6 +87,7 @@ class Replay:
         match entry:
             case log.Deal():
                 self.deal = entry
+                _require(key_in(entry.options) == key_in(self.record.options), "the map differs")
                 options = read_options(self.rules.options, entry.options)
                 return self.rules.start(entry.seats, options, self.dice, entry.at)
             case log.Orders():
@@ -194,6 +197,18 @@ class _StoredPositions(Replay):
             self.rules.view(self.state, REFEREE)
         except (msgspec.DecodeError, LookupError, OSError, ValueError) as error:
             raise MismatchError("it holds a position that the game cannot have") from error
+
+
+def _map_key(record: Record) -> str | None:
+    """The key of the record's map, if it chose one. The rules then know that map."""
+    key = key_in(record.options)
+    try:
+        if record.map or key != name_in(key):
+            is_its_own = record.map and add_map(name_in(key), checked(record.map)).name == key
+            _require(bool(is_its_own), "its map is not the one that it was played on")
+        return chosen_map(record.options).name if "map" in record.options else None
+    except RulesError as error:
+        raise MismatchError(str(error)) from error
 
 
 def _run(replay: Replay) -> None:

@@ -40,7 +40,9 @@ def show(call: Call) -> OutgoingMail:
 )
 def showas(call: Call) -> OutgoingMail:
     mine = [
-        each for each in matches_of(call.context, call.account) if each.game is call.game and each.board.state
+        each
+        for each in matches_of(call.context, call.account)
+        if each.game.name == call.game.name and each.board.state
     ]
     reports = []
     for match in [call.match] if call["BOARD"] else mine:

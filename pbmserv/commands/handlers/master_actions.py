@@ -17,7 +17,7 @@ from pbmserv.club.zones import shown_to
 from pbmserv.commands.declaration import Choice
 from pbmserv.commands.handlers.inviting import replace_by_address
 from pbmserv.engine.maps import load_map
-from pbmserv.engine.notation.cleaning import letters_of
+from pbmserv.engine.notation.odd_names import key_of
 from pbmserv.engine.options import number_between
 from pbmserv.engine.view import NEUTRAL, PlayerId
 from pbmserv.notices import Notice
@@ -101,11 +101,9 @@ def _edit(master: Master, text: str) -> str:
 
 
 def _territory(match: Match, words: list[str]) -> str | None:
-    typed = letters_of(" ".join(words))
-    for code, land in load_map(match.view(None).map).territories.items():
-        if typed in map(letters_of, (code, land.name, *land.aliases)):
-            return code
-    return None
+    typed, lands = key_of(" ".join(words)), load_map(match.view(None).map).territories
+    named = [code for code, land in lands.items() if typed in map(key_of, (land.name, *land.aliases))]
+    return typed if typed in lands else named[0] if len(named) == 1 else None
 
 
 def _owner(match: Match, name: str) -> PlayerId | None:

@@ -94,6 +94,7 @@ SECTIONS = {
     "moving": _section("Giving orders by command", "playing"),
     "looking": _section("Looking", "looking"),
     "talking": _section("Talking", "talking"),
+    "maps": _section("Maps", "maps"),
     "master": _section("The game master", "master", lambda: _choices("Action", ACTIONS.values())),
     "admin": _section("Site admins", "admin"),
     "settings": Section("Board settings", _settings),

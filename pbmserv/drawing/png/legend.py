@@ -13,7 +13,7 @@ from pbmserv.drawing.png import theme
 from pbmserv.drawing.png.canvas import LEFT, RIGHT, Canvas, fitted, text_width
 from pbmserv.drawing.png.marks import TEAM_PLATES, draw_arrows, draw_battle
 from pbmserv.drawing.png.terrain import draw_link, draw_wall
-from pbmserv.engine.maps import load_map
+from pbmserv.engine.maps import load_map, name_in
 from pbmserv.engine.narration.teams import team_name
 from pbmserv.engine.view import NEUTRAL, Arrow, Names, PlayerId, Standing, View
 from pbmserv.prose import words
@@ -36,6 +36,7 @@ def legend_height(view: View) -> int:
 def draw_legend(canvas: Canvas, panel: Box, view: View, names: Names) -> None:
     canvas.plate(panel, theme.PANEL)
     title = f"Turn {view.progress.turn}" if view.progress.winners is None else "Game over"
+    title = title if view.standings else name_in(view.map)
     canvas.text((MARGIN, panel.top + 34), title, 38, theme.WHITE, LEFT)
     _draw_key(canvas, (panel.right - MARGIN, panel.top + 34), view)
     teams = view.progress.teams
@@ -111,7 +112,7 @@ def _key(view: View) -> Iterator[tuple[str, Sample]]:
         yield "fog", lambda canvas, at: canvas.plate(Box.around(at, 26, 24), theme.FOG, 5)
     if any(unseen.turn for unseen in view.unseen.values()):
         yield "seen in turn", lambda canvas, at: canvas.text(at, "t#", NOTE_SIZE, theme.FOG_INK)
-    if len(view.board) + len(view.unseen) < len(load_map(view.map).territories):
+    if view.standings and len(view.board) + len(view.unseen) < len(load_map(view.map).territories):
         yield "empty", lambda canvas, at: canvas.plate(Box.around(at, 26, 24), theme.VACANT, 5)
     atlas = atlas_of(view.map)
     if any(link.one_way for link in atlas.links):

@@ -3,15 +3,19 @@
 from PIL import ImageColor
 
 from pbmserv.drawing.atlas import Atlas, Line, Link
+from pbmserv.drawing.atlases import atlas_of
 from pbmserv.drawing.layout.captions import SIGN_SIZE, Caption, darts, shelves, signposts
 from pbmserv.drawing.layout.seas import SEA_SIZE
 from pbmserv.drawing.palette import colours_of
 from pbmserv.drawing.png import theme
 from pbmserv.drawing.png.canvas import Canvas
+from pbmserv.engine.maps import load_map
 from pbmserv.engine.view import View
 
 
 def land_colour(view: View, code: str) -> str:
+    if not view.standings and (continent := load_map(view.map).territories[code].continent):
+        return atlas_of(view.map).continents[continent].ink
     if unseen := view.unseen.get(code):
         return dimmed(colours_of(unseen.owner).fill) if unseen.owner else theme.FOG
     holding = view.board.get(code)

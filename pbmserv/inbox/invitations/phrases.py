@@ -8,6 +8,7 @@ from typing import Literal
 
 from pbmserv.club.boards.settings import SETTINGS
 from pbmserv.club.boards.terms import split_terms
+from pbmserv.engine.maps.choosing import NAME, SHIPPED, USUAL_MAP
 from pbmserv.engine.options import Option, OptionValue, read_switch
 from pbmserv.games import GAMES
 from pbmserv.mail.addresses import read_address
@@ -30,6 +31,8 @@ _DROP = (
 )
 _DROP = rf"(?:{_DROP}|(?:don'?t|do not|no need to) (?:invite|ask|include|mail|email))"
 _MASTER = r"(?:(?:the|a|as|as the) )?(?:game ?master|master|gm|referee|ref|umpire|moderator|judge)"
+_NO_NAME = r"the|an|another|any|no|one|what|which|this|that|same|my|y?our|please"
+_MAP = rf"(?!(?:{_NO_NAME})(?![\w-]))(?P<map>{NAME})"
 _OPTION = r"(?<!\S)(?:[-‐‑‒–—―−]{1,2}[a-z]{2,}(?:=\S*\w)?|[a-z]{2,}=\S*\w)"
 
 Wish = Literal["start", "cancel", "status"]
@@ -104,6 +107,10 @@ def _add_bots(changes: Changes, found: re.Match[str]) -> None:
     changes.more_bots += _number(found["count"])
 
 
+def _choose_map(changes: Changes, found: re.Match[str]) -> None:
+    changes.terms["map"] = found["map"]
+
+
 def _typed_option(changes: Changes, found: re.Match[str]) -> None:
     """A word after a dash that is like no option is his name: `-Ann`."""
     given, names = split_terms(found[0].split(), _declared())[1], [option.name for option in _declared()]
@@ -123,6 +130,10 @@ _PACE: tuple[Phrase, ...] = (
     (rf"weekly {_TURN}", _term("deadline", "7d")),
 )
 _PHRASES: tuple[Phrase, ...] = (
+    (r"(?:default|usual|standard|normal|classic) map", _term("map", USUAL_MAP)),
+    (rf"map:? {_MAP}(?= please|[,;.!]|$)", _choose_map),
+    (rf"{_MAP} map", _choose_map),
+    (rf"on (?P<map>{'|'.join(SHIPPED)})", _choose_map),
     *_PACE,
     (rf"{_TURN} (?:of |to |every )?{_LENGTH}", _pace),
     (r"every (?:other|second) day", _term("deadline", "2d")),

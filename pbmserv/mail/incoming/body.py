@@ -15,6 +15,7 @@ from pbmserv.mail.incoming.twins import has_lost_breaks, is_page_better, typed_w
 from pbmserv.prose.lines import BodyLine, Origin, length_of
 
 _TEXT_SUFFIXES = (".txt", ".text", ".md", ".csv", ".orders")
+_OF_A_MAP = re.compile(r"\.(?:map|cards|toml)(?:\.txt)?$", re.IGNORECASE)
 _SAMPLE_LENGTH = 1024
 _NEVER_ORDERS = re.compile(
     r"image/|audio/|video/|text/(?:x-)?(?:vcard|calendar|directory|css|rfc822-headers|watch-html|amp-html)"
@@ -159,7 +160,7 @@ def _as_quote(lines: Sequence[BodyLine]) -> list[BodyLine]:
 
 def _is_plain_text(part: Part) -> bool:
     kind = part.content_type
-    if _NEVER_ORDERS.match(kind) or kind in _NOT_PLAIN:
+    if _NEVER_ORDERS.match(kind) or kind in _NOT_PLAIN or _OF_A_MAP.search(part.file_name):
         return False
     # A multipart that has no parts is read as the text that it is.
     if kind.startswith(("text/", "multipart/")):

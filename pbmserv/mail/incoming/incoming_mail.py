@@ -1,5 +1,6 @@
 """A mail that has been read, with any passwords still in it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple
@@ -19,6 +20,13 @@ class NamedAddress(NamedTuple):
 
     address: str
     name: str = ""
+
+
+class Attachment(NamedTuple):
+    """A part that has a file name. Few are wanted, so it is decoded only if it is."""
+
+    name: str
+    content: Callable[[], bytes]
 
 
 @dataclass(frozen=True)
@@ -64,6 +72,7 @@ class IncomingMail:
     refusal: str | None = None
     # Attachments that may hold orders but are not text, by file name.
     unread_attachments: tuple[str, ...] = ()
+    attachments: tuple[Attachment, ...] = field(default=(), compare=False, repr=False)
 
     @property
     def typed_text(self) -> str:

@@ -15,7 +15,7 @@ from pbmserv.mail.incoming.headers import (
     read_offset,
 )
 from pbmserv.mail.incoming.headings import Thread
-from pbmserv.mail.incoming.incoming_mail import Envelope, IncomingMail, NamedAddress
+from pbmserv.mail.incoming.incoming_mail import Attachment, Envelope, IncomingMail, NamedAddress
 from pbmserv.mail.incoming.mime import MESSAGE_TYPES, Part, read_head, read_parts
 from pbmserv.mail.incoming.quotes import with_lines_below_our_mail
 from pbmserv.mail.limits import UnreadableMail
@@ -48,6 +48,7 @@ def read_mail(raw: bytes, envelope: Envelope = _NO_ENVELOPE) -> IncomingMail:
         lines=tuple(with_lines_below_our_mail(body.lines, thread)),
         twin=() if body.twin == body.lines else tuple(with_lines_below_our_mail(body.twin, thread)),
         unread_attachments=tuple(dict.fromkeys(body.unread_attachments)),
+        attachments=tuple(_attachments_in(root)),
     )
 
 
@@ -82,6 +83,13 @@ def _start_of(values: Iterable[str]) -> Iterator[str]:
         if room > 0:
             yield value if len(value) <= room else value[:room].rpartition(",")[0]
         room -= len(value)
+
+
+def _attachments_in(part: Part) -> Iterator[Attachment]:
+    if part.file_name and not part.is_multipart():
+        yield Attachment(part.file_name, part.content)
+    for child in part.children:
+        yield from _attachments_in(child)
 
 
 def _kinds_in(part: Part) -> Iterator[str]:

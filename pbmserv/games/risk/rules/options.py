@@ -5,7 +5,7 @@ from typing import Final
 
 from pbmserv.engine.fog import FOG
 from pbmserv.engine.maps import GameMap, name_in
-from pbmserv.engine.maps.choosing import chosen_map
+from pbmserv.engine.maps.choosing import MAP, chosen_map
 from pbmserv.engine.options import CARDS, TURNS, Option, Options, RulesError, read_switch
 from pbmserv.engine.teams import TEAMS
 
@@ -28,6 +28,7 @@ OPTIONS: Final = (
     replace(TURNS, meaning="the game ends after N rounds: most territories wins, then most armies"),
     FOG,
     TEAMS,
+    MAP,
 )
 
 

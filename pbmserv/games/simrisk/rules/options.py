@@ -3,6 +3,7 @@
 from msgspec import Struct, convert
 
 from pbmserv.engine.fog import FOG
+from pbmserv.engine.maps.choosing import MAP
 from pbmserv.engine.options import CARDS, TURNS, Option, Options, number_between, one_of
 from pbmserv.engine.teams import TEAMS
 
@@ -26,6 +27,7 @@ OPTIONS = (
     TURNS,
     FOG,
     TEAMS,
+    MAP,
 )
 
 
