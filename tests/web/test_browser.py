@@ -280,3 +280,41 @@ def test_a_tap_that_is_not_answered_loses_nothing_and_earlier_turns_show_no_draf
     page.tap("#last")
     expect(page.locator("#map .arrow")).not_to_have_count(0)
     assert_accepted(send_mailto(site, page, "ann"))
+
+
+def test_a_battle_is_rolled_again_a_lost_answer_counts_once_and_defence_is_set_off_turn(site, visit_as):
+    site.start("ann bob", "", "risk")
+    view = view_of(site, "ann")
+    source, target = frontier(view)
+    site.order("ann", f"{source} {view.due[view.seat]}")
+    site.order("bob", f"{target} {view.due[view.seat]}")
+    user, view = whose_turn(site)
+    source, target = sorted((source, target), key=lambda code: view.board[code].owner != view.seat)
+    page = settled(visit_as(user, "boards/1", **PHONE))
+    tap(page, f"@{source}")
+    slide_to_the_end(page)
+    tap(page, f"@{source}", f"@{target}", "More", "Rolls: more")
+
+    def armies_lost():
+        board = view_of(site, user).board
+        had = view.board[source].armies + view.due[view.seat] + view.board[target].armies
+        return had - board[source].armies - board[target].armies
+
+    def lose_the_answer(route):
+        route.fetch()
+        route.fulfill(body="The proxy is down.")
+
+    page.route("**/send", lose_the_answer, times=1)
+    tap(page, "Send and roll", "Try again")
+    expect(page.locator("#answer-title")).to_contain_text("counts once")
+    assert armies_lost() == 2
+    tap(page, "Roll again")
+    expect(page.locator("#answer-title")).not_to_contain_text("counts once")
+    assert armies_lost() == 4
+
+    tap(page, "Go on", "End turn", "Send")
+    with page.expect_navigation():
+        page.tap("#go-on")
+    tap(settled(page), "Change your standing orders", "Defence", "Dice", "At most 1", "Everywhere")
+    tap(page, "Send", "Go on")
+    assert site.export()["orders"][user] == ["STANDING dice 1"]

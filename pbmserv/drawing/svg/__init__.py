@@ -7,15 +7,14 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from pbmserv.drawing.atlas import Line, Point
+from pbmserv.drawing.atlas import Line
 from pbmserv.drawing.atlases import MAPS_REMEMBERED, atlas_of
-from pbmserv.drawing.layout import arrow_stops, captions, lay_out
-from pbmserv.drawing.layout.arrows import Route, lay_out_arrows
-from pbmserv.drawing.layout.labels import lay_out_labels
+from pbmserv.drawing.layout import captions, lay_out
+from pbmserv.drawing.layout.arrows import Route
 from pbmserv.drawing.symbols import FIGURES
 from pbmserv.engine.maps import load_map
 from pbmserv.engine.narration.voice import forces, last_seen
-from pbmserv.engine.view import NEUTRAL, Arrow, Holding, Names, View
+from pbmserv.engine.view import Names, View
 
 _TEMPLATES = Environment(
     loader=FileSystemLoader(Path(__file__).parent),
@@ -36,20 +35,6 @@ def draw(view: View, names: Names) -> Markup:
     layout = lay_out(view, atlas_of(view.map))
     helpers = {"forces": forces, "last_seen": last_seen, "shaft": _shaft}
     return _render("map.svg", view.map, view=view, names=names, layout=layout, **helpers)
-
-
-@lru_cache(MAPS_REMEMBERED)
-def border_arrows(map_name: str) -> dict[str, dict[str, tuple[str, Point]]]:
-    """For drafting orders: by territory and neighbour, an arrow's path and the place for its count."""
-    atlas, borders = atlas_of(map_name), load_map(map_name).borders
-    labels = lay_out_labels(dict.fromkeys(borders, Holding(NEUTRAL, 10)), atlas)
-    arrows = [Arrow(NEUTRAL, code, other, 0) for code, others in borders.items() for other in others]
-    found: dict[str, dict[str, tuple[str, Point]]] = {code: {} for code in borders}
-    for route in lay_out_arrows(arrows, arrow_stops(labels, atlas), atlas):
-        x, y = route.count_spots[0]
-        before, spot = found[route.arrow.source].get(route.arrow.target, ("", (round(x), round(y))))
-        found[route.arrow.source][route.arrow.target] = before + _shaft(route), spot
-    return found
 
 
 def _render(template: str, map_name: str, **context: object) -> Markup:

@@ -86,11 +86,12 @@ def placing_row(draft: Draft, view: View, order: Place | Cards) -> Row:
     return Row(f"Trade {_card_names(draft, order.cards)}", note)
 
 
-def forced_trade_remark(draft: Draft, view: View) -> str:
+def cards_remark(draft: Draft, view: View, hand: Sequence[str]) -> str:
+    """Reminds him of the cards that he has not traded. `hand` is as much of them as is known."""
     traded = sum(len(order.cards) for order in draft.orders if isinstance(order, Cards))
-    if (kept := _hand_size(view) - traded) < cards.MUST_TRADE_AT:
-        return ""
-    return f"You hold {kept} cards. Trade a set under Cards, or the server will."
+    if (kept := _hand_size(view) - traded) >= cards.MUST_TRADE_AT:
+        return f"You hold {kept} cards. Trade a set under Cards, or the server will."
+    return "You have a set of cards. To trade it, tap Cards." if cards.best_set(draft.map, hand, ()) else ""
 
 
 class PlacingDraft(Draft):
@@ -105,9 +106,9 @@ class PlacingDraft(Draft):
         self.rows = [self.row(order)._replace(fault=faults.get(at, "")) for at, order in enumerate(orders)]
         added = self._done.added
         self.shown = replace(view, board=reinforced(view.board, added), placed=added, arrows=(), battles=())
-        self.remark = forced_trade_remark(self, view)
+        self.remark = cards_remark(self, view, self._done.hand)
         if self._done.left and Pass() not in orders and (orders or not self.remark):
-            self.remark = f"The turn waits until you place your last {armies(self._done.left)}, or pass."
+            self.remark = f"The turn waits until you place {self._done.left} more, or pass."
 
     @abstractmethod
     def faults(self) -> dict[int, str]:

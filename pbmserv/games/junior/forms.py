@@ -46,7 +46,8 @@ class JuniorDraft(Draft):
         held, left = held_by(self.map, self._play.board, self.seat), self._play.turn.moves_left
         where = Question("Tap a land of yours for your new army.", self.places(held), lambda at: Place(at, 1))
         yield Form("Place", where, is_usual=True)
-        prompts = "Tap a land to attack from.", "From {}: tap the land to attack."
+        again = "Attack again? Tap where from, even a land that you hope to win."
+        prompts = again if self.rolls else "Tap a land to attack from.", "From {}: tap the land to attack."
         yield Form("Attack", self.route(prompts, held, self.map.borders.__getitem__, Attack), is_usual=True)
         die = "The die in your mail says how many may move." if self.on_trust else f"{left} more may move."
         prompts = f"Tap a land to move armies from. {die}", "From {}: tap the land that they go to."

@@ -24,6 +24,7 @@ class Composer {
   #shown = null;
   #drawn = null;
   #usesKeys = false;
+  #isWanted = false;
   #turns;
   #viewport;
   #sending;
@@ -53,6 +54,13 @@ class Composer {
     }
     for (const closer of all("#composer [data-close]")) closer.onclick = () => closer.closest("dialog").close();
     byId("answer").addEventListener("close", () => this.#fillScreen());
+    byId("begin").onclick = () => {
+      this.#isWanted = true;
+      this.#turns.step(Infinity);
+      this.#show();
+      this.#frameMap();
+      all("#forms button")[0].focus({ preventScroll: true });
+    };
     byId("undo").onclick = () => this.#draft.undo();
     byId("send").onclick = () => this.#sending.send(this.#draft);
     byId("unfold").onclick = () => this.#unfold(byId("unfold").getAttribute("aria-expanded") !== "true");
@@ -72,7 +80,7 @@ class Composer {
       this.#tap(event.target.dataset.code);
     });
     // He may have been in his mail program meanwhile.
-    document.addEventListener("visibilitychange", () => document.hidden || this.#draft?.act());
+    document.addEventListener("visibilitychange", () => document.hidden || this.#draft?.resume());
     const observer = new ResizeObserver(() => requestAnimationFrame(() => this.#fit()));
     for (const id of ["brief", "dock"]) observer.observe(byId(id));
   }
@@ -84,7 +92,13 @@ class Composer {
   }
 
   get #isActive() {
-    return Boolean(this.#draft?.checked) && this.#turns.shown === this.#turns.last;
+    return Boolean(this.#draft?.checked) && !this.#isFolded && this.#turns.shown === this.#turns.last;
+  }
+
+  /** In another's turn, what little he can order waits behind a button. */
+  get #isFolded() {
+    const { checked } = this.#draft;
+    return Boolean(checked) && !checked.words.length && !checked.lines.length && !this.#isWanted;
   }
 
   async #sit(colour) {
@@ -93,12 +107,16 @@ class Composer {
     all(`[name=seat][value=${colour}]`)[0].checked = true;
     if (!this.#page.own) kept.set("seat", colour);
     draft.onchange = () => this.#show();
-    await draft.act();
-    if (!this.#isActive || !draft.checked.prompt) return;
+    await draft.resume();
+    this.#frameMap();
+  }
+
+  #frameMap() {
+    if (!this.#isActive) return;
     this.#fit();
     this.#viewport.makeLegible();
-    this.#viewport.centreOnCrowd(all(".post.open"));
-    if (draft.checked.waiting && !location.hash) this.#fillScreen();
+    this.#viewport.centreOnCrowd(all(`.post.${this.#draft.checked.prompt ? "open" : this.#draft.colour}`));
+    if (this.#isWanted || (this.#draft.checked.waiting && !location.hash)) this.#fillScreen();
   }
 
   #fillScreen() {
@@ -140,11 +158,15 @@ class Composer {
     if (draft.isStale) return this.#sending.tellStale();
     if (!draft.pending) for (const post of all(".tapped")) post.classList.remove("tapped");
     const isEarlier = this.#turns.shown !== this.#turns.last;
-    byId("brief").hidden = !draft.checked && !draft.notice;
+    byId("begin").hidden = !this.#isFolded;
+    byId("brief").hidden = this.#isFolded || (!draft.checked && !draft.notice);
     byId("dock").hidden = !this.#isActive;
     document.body.classList.toggle("composing", this.#isActive);
     this.#showHint(isEarlier);
-    if (!this.#isActive) return byId("map").classList.remove("picking", "drafted");
+    if (!this.#isActive) {
+      for (const part of all("#map, #map [data-code]")) part.classList.remove("picking", "drafted", "open", "chosen");
+      return;
+    }
     if (this.#shown !== draft.checked) this.#showChecked(this.#shown, (this.#shown = draft.checked));
     this.#sending.show(draft);
   }

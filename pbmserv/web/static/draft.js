@@ -40,9 +40,13 @@ class Draft {
   constructor(page, colour) {
     this.#page = page;
     this.colour = colour;
-    const saved = kept.get(`draft ${colour}`);
-    // A draft made while signed in is not for whoever uses this device after a sign-out.
-    if (saved?.opening === page.opening && (page.own || !saved.own)) Object.assign(this.#saved, saved);
+  }
+
+  /** Takes up the draft as this device last had it, perhaps in another tab, or before he signed in. */
+  resume() {
+    const saved = [this.#name(this.#page.own), this.#name(false)].map(kept.get);
+    if (!this.pending) Object.assign(this.#saved, saved.find((each) => each?.opening === this.#page.opening));
+    return this.act();
   }
 
   get isSent() {
@@ -131,6 +135,11 @@ class Draft {
   }
 
   #save() {
-    kept.set(`draft ${this.colour}`, { ...this.#saved, opening: this.#page.opening, own: this.#page.own });
+    kept.set(this.#name(this.#page.own), { ...this.#saved, opening: this.#page.opening });
+  }
+
+  /** A draft made while signed in is not for whoever uses this device after a sign-out. */
+  #name(isOwn) {
+    return `${isOwn ? "own " : ""}draft ${this.colour}`;
   }
 }

@@ -34,7 +34,7 @@ class Sending {
     if (draft.isSent) return ["sent", "Sent, and you are ready. You may change your orders until the turn runs."];
     if (!text) return ["", this.#page.own && waiting ? this.#reminder(remark) : remark];
     let advice = standing.length ? "Sending replaces what you sent before." : "";
-    if (rolls && this.#page.own) advice = "Send to see the dice, or add more orders first.";
+    if (rolls && this.#page.own) advice = "Send to see the dice.";
     const lead = this.#page.own ? "Not sent yet." : "A draft, kept on this device.";
     return [risky ? "warning" : "", `${lead} ${sentence(risky?.warning) || remark || advice}`];
   }
@@ -62,30 +62,32 @@ class Sending {
   tellStale() {
     if (this.#mustReload) return;
     this.#mustReload = true;
-    this.#tell("This page is out of date", "<p>The game has moved on, or you were signed out. Nothing was sent from here since.</p>");
+    this.#tell("This page is out of date", "<p>The game has moved on since it was loaded, or you were signed out.</p>");
   }
 
   async #post(draft, text) {
-    byId("again").hidden = true;
-    const answer = await seat.send(text);
-    const isTaken = answer.status === "taken";
-    this.#mustReload = answer.status === "stale" || Boolean(answer.turn_ran);
-    if (isTaken) draft.forget();
-    const goesOn = isTaken && !this.#mustReload;
-    if (goesOn) await draft.act();
-    const last = text.split("\n").at(-1);
-    const again = goesOn && (await draft.ask({ lines: [last] }).catch(() => null));
-    byId("again").onclick = () => this.#post(draft, last);
-    this.#tell(answer.message, answer.html ?? "", Boolean(again?.rolls));
+    byId("again").disabled = true;
+    const { status, turn_ran, message, html = "" } = await seat.send(text);
+    this.#mustReload = status === "stale" || Boolean(turn_ran);
+    let again = status === "failed" && ["Try again", text];
+    if (status === "taken") draft.forget();
+    if (status === "taken" && !this.#mustReload) {
+      await draft.act();
+      const last = text.split("\n").at(-1);
+      const tried = await draft.ask({ lines: [last] }).catch(() => ({}));
+      again = tried.rolls && ["Roll again", last];
+    }
+    byId("again").onclick = () => this.#post(draft, again[1]);
+    this.#tell(message, html, again?.[0]);
   }
 
-  #tell(title, html, mayRollAgain = false) {
+  #tell(title, html, againLabel) {
     for (const other of all("#composer dialog[open]:not(#answer)")) other.close();
     byId("answer-title").textContent = title;
     byId("answer-body").innerHTML = html;
-    byId("again").hidden = !mayRollAgain;
-    if (!byId("answer").open) byId("answer").showModal();
-    byId(mayRollAgain && !byId("answer").contains(document.activeElement) ? "again" : "go-on").focus();
+    Object.assign(byId("again"), { textContent: againLabel ?? "", hidden: !againLabel, disabled: false });
+    if (byId("answer").open) byId(againLabel ? "again" : "go-on").focus();
+    else byId("answer").showModal();
     byId("answer-body").scrollTop = 0;
   }
 

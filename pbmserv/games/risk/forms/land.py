@@ -45,7 +45,11 @@ def forms(draft: Rehearsal) -> Iterator[Form]:
     if table.turn.has_unplaced:
         return
     neighbours = draft.map.borders.__getitem__
-    prompts = "Tap a territory to attack from.", "From {}: tap the territory to attack."
+    where = "Attack again? Tap where from, even a place that you hope to take."
+    prompts = (
+        where if draft.rolls else "Tap a territory to attack from.",
+        "From {}: tap the territory to attack.",
+    )
     attack = partial(_usual_attack, table)
     yield Form("Attack", draft.route(prompts, _strong(table), neighbours, attack), is_usual=True)
     if table.is_on("overrun"):

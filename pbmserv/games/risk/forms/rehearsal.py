@@ -10,7 +10,7 @@ from typing import Any, Final
 from msgspec.structs import replace
 
 from pbmserv.engine.forms import Draft, is_closing
-from pbmserv.engine.forms.placing import forced_trade_remark, hand_on_trust
+from pbmserv.engine.forms.placing import cards_remark, hand_on_trust
 from pbmserv.engine.holdings import owner_of
 from pbmserv.engine.orders import Cards, Order
 from pbmserv.engine.vetting import RefusalError, SkipError
@@ -86,7 +86,8 @@ class Rehearsal(Draft):
         marked = with_marks(view, [event for step in self.steps for event in step.events])
         board = {code: held for code, held in sure.board.items() if code not in view.unseen}
         self.shown = replace(marked, board=board, navies=tuple(sure.navies.values()), battles=())
-        self.remark = forced_trade_remark(self, view) if turn.deploying else ""
+        hand = self.table_for(Cards).hands.get(self.seat, ())
+        self.remark = cards_remark(self, view, hand) if turn.deploying else ""
 
     def goes_before(self, kind: type[Order], other: Order) -> bool:
         """Cards go first and then the deployment, and an attack before whatever would forbid it."""

@@ -5,8 +5,8 @@ from pbmserv.engine.forms.placing import placing_row
 from pbmserv.engine.orders import Cards, Place
 from pbmserv.games.risk.forms.rehearsal import Rehearsal, Step
 from pbmserv.games.risk.rules import orders
-from pbmserv.games.risk.rules.events import Battle, Moved, SeaBattle
-from pbmserv.games.risk.rules.orders import PLURALS, Limits, RiskOrder
+from pbmserv.games.risk.rules.events import Battle, Built, Moved, SeaBattle
+from pbmserv.games.risk.rules.orders import PLURALS, Limits, Party, RiskOrder
 from pbmserv.prose.words import counted, listed
 
 
@@ -28,7 +28,8 @@ def _title(draft: Rehearsal, order: RiskOrder) -> str:
         case orders.PlaceUnits(territory, count, kind):
             return f"{name(territory)} +{counted(count, kind, PLURALS[kind])}"
         case orders.Attack(party, target):
-            return f"Attack {name(party.source)} → {name(target)}: {str(party).partition(' ')[2]}"
+            troops = "" if party == Party(party.source, None) else str(party).replace(party.source, ":", 1)
+            return f"Attack {name(party.source)} → {name(target)}{troops}"
         case orders.Overrun(source, target):
             return f"Overrun {name(source)} → {name(target)}"
         case orders.Shift(source, count, target):
@@ -43,7 +44,11 @@ def _naval_title(draft: Rehearsal, order: RiskOrder) -> str:
     match order:
         case orders.Build(territory, sea):
             return f"Build a navy in {name(territory)}" + (f", on the {name(sea)}" if sea else "")
-        case orders.Load() | orders.Unload() | orders.Unstack():
+        case orders.Load(navy, count, kind):
+            return (
+                f"Load {navy} with {'all it holds' if count is None else counted(count, kind, PLURALS[kind])}"
+            )
+        case orders.Unload() | orders.Unstack():
             return str(order).capitalize()
         case orders.Sail(navy, place, sea):
             return f"Sail {navy} → {name(place)}" + (f", from the {name(sea)}" if sea else "")
@@ -78,6 +83,8 @@ def _notes(draft: Rehearsal, step: Step) -> list[str]:
     for event in step.events:
         if isinstance(event, Battle | SeaBattle):
             notes.append(_prospects(draft, step, event))
+        elif isinstance(event, Built):
+            notes.append(f"its name is {event.navy}")
         elif isinstance(event, Moved) and event.kind == "army":
             left = step.before.board[event.source].armies - event.count
             notes.append(f"leaves {left} in {draft.name(event.source)}")
@@ -88,7 +95,7 @@ def _notes(draft: Rehearsal, step: Step) -> list[str]:
     elif isinstance(order, orders.Engage):
         notes += _limits(Limits(order.until, order.rolls))
     if isinstance(order, orders.Attack) and order.party.armies is None and not order.limits.advance:
-        notes.append("only 1 army stays home")
+        notes.append("1 army stays home")
     return notes
 
 
