@@ -89,11 +89,13 @@ def _add_audit() -> None:
 
 
 def _add_web_tables() -> None:
+    op.create_index("ix_boards_status_id", "boards", ["status", "id"])
     op.create_table(
         "web_keys",
         sa.Column("digest", sa.Text(), nullable=False),
         sa.Column("kind", sa.Text(), nullable=False),
         _part_of("accounts", "web_keys", "account_id"),
+        sa.Column("address", sa.Text(), nullable=False),
         sa.Column("board_id", sa.Integer(), nullable=True),
         sa.Column("issued_at", sa.DateTime(), nullable=False),
         sa.PrimaryKeyConstraint("digest", name="pk_web_keys"),

@@ -7,6 +7,7 @@ from pbmserv.commands.handlers import (  # noqa: F401
     boards,
     help,
     leaving,
+    linking,
     listings,
     looking,
     maps,

@@ -79,7 +79,7 @@ class ReportMail(BoardMail):
         view, url = self._view, f"{self._recipient.web_url}/boards/{self._facts.number}"
         if self._recipient.web_url:
             is_awaited = view.seat in view.progress.waiting and self._facts.status != "over"
-            label = "Or play on the web" if is_awaited else "See it on the web"
+            label = "Or use the web page" if is_awaited else "See it on the web"
             yield Link(label, f"{url}?seat={view.seat}" if view.seat else url)
 
     def _table_news(self) -> Iterator[Block]:

@@ -86,7 +86,9 @@ class Renderer:
                     maps.ready(context.session, key)
 
     def _new_link(self, mail: OutboxMail, account_id: int) -> str:
-        return self._server.transact(lambda context: signin.new_link(context, account_id, mail.board_id))
+        return self._server.transact(
+            lambda context: signin.new_link(context, account_id, mail.recipient, mail.board_id)
+        )
 
     def _drawer(self, mail: OutboxMail) -> Callable[[View, Names], bytes]:
         return lambda view, names: self._pictures.of(

@@ -10,6 +10,7 @@ from pathlib import Path
 from sqlalchemy import Connection, RowMapping, delete, select, text, update
 from sqlalchemy.orm import Session
 
+from pbmserv.club.accounts import signin
 from pbmserv.club.boards import deadlines
 from pbmserv.club.boards.announcements import send_reports
 from pbmserv.club.boards.match import find_match
@@ -155,6 +156,8 @@ def _announce(context: Context, taken: datetime) -> None:
     )
     if context.settings.imap.host:
         news += " If it finds orders of yours for this turn in its mailbox, another mail will show them."
+    # The backup holds links that have since been used, and devices that have since been signed out.
+    signin.sign_out_everybody(context)
     running = select(Board.id).where(Board.status.in_(("active", "paused"))).order_by(Board.id)
     for number in context.session.scalars(running).all():
         if match := find_match(context, number):

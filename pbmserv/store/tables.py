@@ -140,7 +140,11 @@ class Board(Base):
     """One game being played, as it now stands. Its row's lock guards its seats, watchers and log."""
 
     __tablename__ = "boards"
-    __table_args__ = (Index(None, "status", "game"), {"sqlite_autoincrement": True})
+    __table_args__ = (
+        Index(None, "status", "game"),
+        Index(None, "status", "id"),
+        {"sqlite_autoincrement": True},
+    )
 
     id: Mapped[int] = mapped_column(primary_key=True)
     game: Mapped[str]
@@ -359,6 +363,8 @@ class WebKey(Base):
     digest: Mapped[str] = mapped_column(primary_key=True)
     kind: Mapped[Literal["link", "device"]] = mapped_column(Text)
     account_id: Mapped[int] = _part_of("accounts", index=True)
+    # Where the link was mailed. The key is void unless that is still one of the account's addresses.
+    address: Mapped[str]
     # The board that a link leads to.
     board_id: Mapped[int | None]
     # For a device, when it last sent anything.

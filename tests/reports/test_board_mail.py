@@ -93,7 +93,7 @@ def test_a_report_gives_its_facts_in_order_in_both_parts(make_site):
     report = site.latest("ann")
     facts = [
         "Send your marches by Thu 7 Jan 2027, 10:00 CET",
-        "Or play on the web",
+        "Or use the web page",
         "Your territories and their neighbours",
         "Your cards",
         "What happened to you",

@@ -95,7 +95,7 @@ def fill(site):
     others = [
         FolderCursor(mailbox="games at imap", folder="Entwürfe 🎲", **cursor),
         HeldMail(held_at=site.now, sender="zoe@example.org", cause="KeyError", mail="{}"),
-        WebKey(digest="0" * 64, kind="device", account_id=1, issued_at=site.now),
+        WebKey(digest="0" * 64, kind="device", account_id=1, address="ann@example.org", issued_at=site.now),
         PageSend(seat_id=1, number=1, opening=1, digest="0" * 64, answer="{}"),
         Press(board_id=1, reader_id=1, sent_at=site.now, turn=1, author="bob", recipients=["ann"], text="Hi"),
         BlockedMailbox(mailbox="never@example.org"),

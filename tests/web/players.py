@@ -1,15 +1,39 @@
 """Players who sign in to the page."""
 
+import asyncio
 import re
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 
+from pbmserv.web.app import make_app
 from tests.harness import address_of
 
 
 def link_in(mail):
-    return re.search(r"https?://\S+/signin/\S+", mail.text)[0]
+    found = re.search(r"https?://\S+/signin/\S+", mail.text)
+    assert found, mail
+    return found[0]
+
+
+class Direct(httpx.ASGITransport):
+    """Calls the application with no socket, and returns only when all that a request began is done."""
+
+    def handle_request(self, request):
+        async def fetch():
+            response = await self.handle_async_request(request)
+            body = b"".join([piece async for piece in response.aiter_raw()])
+            return httpx.Response(response.status_code, headers=response.headers, content=body)
+
+        # In a thread, since Playwright may have left its own loop running in this one.
+        with ThreadPoolExecutor() as pool:
+            return pool.submit(asyncio.run, fetch()).result()
+
+
+def new_device(site):
+    url = site.server.settings.web_url or "http://localhost"
+    return httpx.Client(transport=Direct(make_app(site.server)), base_url=url, trust_env=False)
 
 
 def awaited_mail(site):

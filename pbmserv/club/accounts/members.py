@@ -5,7 +5,7 @@ from difflib import get_close_matches
 from sqlalchemy import bindparam, delete, select
 
 from pbmserv.club import tokens
-from pbmserv.club.accounts import userids
+from pbmserv.club.accounts import signin, userids
 from pbmserv.club.accounts.userids import LONGEST_NAME
 from pbmserv.club.context import Context, PlayError
 from pbmserv.club.post import OutgoingMail, post_to
@@ -98,6 +98,7 @@ def welcome(account: Account) -> Note:
 def set_password(context: Context, account: Account, password_hash: str) -> None:
     account.password_hash = password_hash
     tokens.revoke(context, account, "reset")
+    signin.sign_out_everywhere(context, account)
 
 
 def reset_mail(account: Account) -> OutgoingMail:

@@ -22,16 +22,17 @@ class Opened(NamedTuple):
     board_id: int | None
 
 
-def new_link(context: Context, account_id: int, board_id: int | None) -> str:
+def new_link(context: Context, account_id: int, address: str, board_id: int | None) -> str:
     """The token of a link. Call it as the mail leaves, so that not even the outbox holds one."""
-    return _issue(context, "link", account_id, board_id)
+    return _issue(context, "link", account_id, address, board_id)
 
 
 def holder(context: Context, kind: KeyKind, secret: str) -> Account | None:
-    """Whose link or device this is, unless it has expired or his account can no longer play."""
-    key = _key(context, kind, secret)
-    account = context.session.get(Account, key.account_id) if key else None
-    return account if account and account.status == "active" else None
+    """Whose link or device this is, unless it has expired, or he has lost its address or his account."""
+    if (key := _key(context, kind, secret)) is None:
+        return None
+    account = context.session.get_one(Account, key.account_id)
+    return account if account.status == "active" and key.address in account.confirmed_addresses else None
 
 
 def use_link(context: Context, token: str) -> Opened | None:
@@ -40,7 +41,7 @@ def use_link(context: Context, token: str) -> Opened | None:
         return None
     context.session.delete(key)
     budget.forgive_links(context, account)
-    return Opened(_issue(context, "device", account.id, None), key.board_id)
+    return Opened(_issue(context, "device", account.id, key.address, None), key.board_id)
 
 
 def renew(context: Context, secret: str) -> None:
@@ -58,6 +59,10 @@ def sign_out_everywhere(context: Context, account: Account) -> None:
     context.session.execute(delete(WebKey).where(WebKey.account_id == account.id))
 
 
+def sign_out_everybody(context: Context) -> None:
+    context.session.execute(delete(WebKey))
+
+
 def drop_expired(context: Context) -> None:
     for kind, lifetime in LIFETIMES.items():
         context.session.execute(
@@ -65,14 +70,11 @@ def drop_expired(context: Context) -> None:
         )
 
 
-def _issue(context: Context, kind: KeyKind, account_id: int, board_id: int | None) -> str:
+def _issue(context: Context, kind: KeyKind, account_id: int, address: str, board_id: int | None) -> str:
     # In the shape of a mail's token, so it is blanked like one wherever somebody quotes it.
     secret = tokens.new_token()
-    context.session.add(
-        WebKey(
-            digest=_digest(secret), kind=kind, account_id=account_id, board_id=board_id, issued_at=context.now
-        )
-    )
+    whose = {"account_id": account_id, "address": address, "board_id": board_id}
+    context.session.add(WebKey(digest=_digest(secret), kind=kind, issued_at=context.now, **whose))
     return secret
 
 
