@@ -27,9 +27,11 @@ def link_mail(context: Context, account: Account, match: Match | None) -> Outgoi
 
 
 def mail_for_visitor(context: Context, account: Account, match: Match | None) -> None:
-    """Mail a link that somebody asked for on the page, unless enough unused ones have gone out."""
+    """Mail a link that somebody unproved has asked for, unless enough unused ones have gone out."""
     if account.status == "active" and budget.take_link(context, account):
         # It may be anybody, so he pays under a name that shares no count with the player's own.
-        context.payer = Payer(f"visitor-{account.id}@web.invalid", "doubted", is_member=False)
-        with budget.if_room(context):
-            post(context, link_mail(context, account, match))
+        visitor = replace(
+            context, payer=Payer(f"visitor-{account.id}@web.invalid", "doubted", is_member=False)
+        )
+        with budget.if_room(visitor):
+            post(visitor, link_mail(context, account, match))

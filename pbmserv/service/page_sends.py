@@ -94,7 +94,7 @@ def _once(match: Match, seat: Seat, sent: Sequence[str], take: Callable[[], Answ
     """Do what was sent, at the cost of the seat's holder, unless the same has come from the same page."""
     context, session, account = match.context, match.context.session, seat.account
     assert account is not None, "only its holder sends for a seat"
-    digest = hashlib.sha256(to_json(sent).encode()).hexdigest()
+    digest = hashlib.sha256(to_json([account.id, *sent]).encode()).hexdigest()
     if earlier := session.scalar(select(PageSend.answer).filter_by(seat_id=seat.id, digest=digest)):
         return replace(msgspec.json.decode(earlier, type=Answer), repeated=True)
     context.payer = Payer(account.confirmed_addresses[0], "proved", True, account)

@@ -1,5 +1,6 @@
 """The front page: a player's own boards, the public ones, the standings and the rules."""
 
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
@@ -52,7 +53,11 @@ def front_page(visit: Visit) -> Response:
         yours=[card for card in own if not card.task],
         lists={
             name: _listing(
-                visit, name, before, BOARDS_A_PAGE if only or name == "running" else BOARDS_AT_A_GLANCE
+                visit,
+                name,
+                before,
+                BOARDS_A_PAGE if only or name == "running" else BOARDS_AT_A_GLANCE,
+                [card.board for card in own],
             )
             for name in ([only] if only else _LISTS)
         },
@@ -78,13 +83,20 @@ def _own_boards(visit: Visit) -> list[Card]:
     return sorted(cards, key=lambda card: card.facts.deadline or _NEVER)
 
 
-def _listing(visit: Visit, name: str, before: int | None, most: int) -> Listing:
-    query = select(Board).where(~Board.private, Board.status.in_(_LISTS[name]))
+def _listing(visit: Visit, name: str, before: int | None, most: int, own: Sequence[Board]) -> Listing:
+    """A page of a public list, without the boards that stand above it as the visitor's own."""
+    query = select(Board).where(~Board.private).limit(most + 1)
     if before:
         query = query.where(Board.id < before)
-    matches = _matches(visit, query.limit(most + 1))
+    # One query a status, since only then does the index give the newest without a sort of them all.
+    matches = [
+        match for status in _LISTS[name] for match in _matches(visit, query.where(Board.status == status))
+    ]
+    matches.sort(key=lambda match: -match.board.id)
     older = matches[most - 1].board.id if len(matches) > most else None
-    return Listing([Card(match.facts(), match.board) for match in matches[:most]], older)
+    return Listing(
+        [Card(each.facts(), each.board) for each in matches[:most] if each.board not in own], older
+    )
 
 
 def _matches(visit: Visit, query: Select[Any]) -> list[Match]:

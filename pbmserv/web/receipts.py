@@ -72,7 +72,6 @@ def _details(receipt: Receipt) -> list[Block]:
         blocks += refusals(f"Refused, of turn {turn}", refused)
     for turn, lines in receipt.withdrawn.items():
         blocks += echo(f"Withdrawn from turn {turn}", lines)
-    # Kept orders are on the seat's own card. Orders that ran have only this to tell of their dice.
-    if receipt.effect == "ran":
+    if receipt.effect not in ("nothing", "older"):
         blocks += game.narrator.receipt(view, receipt.board.names)
     return [*blocks, *echo(words.ignored_heading, receipt.ignored)]

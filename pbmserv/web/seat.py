@@ -14,6 +14,7 @@ from pbmserv.club import kept_press
 from pbmserv.club.boards import plans
 from pbmserv.club.boards.match import Match
 from pbmserv.engine.fog import known_board
+from pbmserv.engine.teams import mates_of
 from pbmserv.service import page_sends
 from pbmserv.service.page_sends import Answer, Stamp
 from pbmserv.service.server import Server
@@ -47,6 +48,7 @@ def seat_data(visit: Visit, match: Match, seat: Seat) -> dict[str, Any]:
         "phase": view.progress.phase,
         "deadline": facts.deadline,
         "seat": seat.colour,
+        "mates": mates_of(view.progress.teams, seat.colour),
         "names": names,
         "waiting": [names[colour] for colour in facts.waiting],
         "board": known_board(view, names),

@@ -36,6 +36,14 @@ def new_device(site):
     return httpx.Client(transport=Direct(make_app(site.server)), base_url=url, trust_env=False)
 
 
+def signed_in(site, user):
+    """A new device, signed in as a user."""
+    client = new_device(site)
+    client.post("/signin", data={"who": user})
+    assert client.post(link_in(site.collect()[-1])).status_code == 303
+    return client
+
+
 def awaited_mail(site):
     """The page queues a link only after it has answered."""
     for _ in range(600):

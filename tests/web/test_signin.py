@@ -6,7 +6,7 @@ from datetime import timedelta
 import pytest
 
 from tests.web.games import view_of
-from tests.web.players import link_in, new_device, send
+from tests.web.players import link_in, new_device, send, signed_in
 
 URL = "https://games.example.net"
 
@@ -27,12 +27,6 @@ def device(site):
 def ask(site, client, **form):
     client.post("/signin", data=form)
     return site.collect()
-
-
-def signed_in(site, device, user="ann"):
-    client = device()
-    assert client.post(link_in(site.order(user, "LINK"))).status_code == 303
-    return client
 
 
 def is_signed_in(client):
@@ -75,7 +69,7 @@ def test_no_secret_is_stored_logged_cached_or_referred_to(site, device, caplog):
 
 
 def test_a_link_lasts_a_day_and_a_device_for_as_long_as_it_plays(site, device):
-    idle, playing = signed_in(site, device), signed_in(site, device)
+    idle, playing = signed_in(site, "ann"), signed_in(site, "ann")
     links = [link_in(site.order("ann", "LINK")) for _ in range(2)]
     site.now += timedelta(hours=23)
     assert device().post(links[0]).status_code == 303
@@ -88,7 +82,7 @@ def test_a_link_lasts_a_day_and_a_device_for_as_long_as_it_plays(site, device):
 
 
 def test_a_cookie_is_no_link_and_a_link_no_cookie(site, device):
-    phone, thief = signed_in(site, device), device()
+    phone, thief = signed_in(site, "ann"), device()
     assert thief.post(f"/signin/{phone.cookies['pbmserv']}").status_code == 410
     thief.cookies["pbmserv"] = link_in(site.order("ann", "LINK")).rpartition("/")[2]
     assert not is_signed_in(thief)
@@ -171,7 +165,7 @@ def test_the_offer_of_an_anonymous_board_names_nobody(site, device):
 
 
 def test_signing_out_here_and_everywhere(site, device):
-    phone, laptop, tablet, bobs = (signed_in(site, device, user) for user in ("ann", "ann", "ann", "bob"))
+    phone, laptop, tablet, bobs = (signed_in(site, user) for user in ("ann", "ann", "ann", "bob"))
     unused, copied = link_in(site.order("ann", "LINK")), dict(phone.cookies)
     for client, form in ((phone, {}), (laptop, {"everywhere": "yes"})):
         assert is_signed_in(tablet)
@@ -184,14 +178,15 @@ def test_signing_out_here_and_everywhere(site, device):
 
 @pytest.mark.parametrize("command", ["change password USER PASS another-one", "signoff USER PASS"])
 def test_a_new_password_or_leaving_signs_out(site, device, command):
-    phone = signed_in(site, device)
+    phone = signed_in(site, "ann")
     site.command("ann", command)
     assert phone.get("/account").status_code == 303
 
 
 def test_an_address_that_is_dropped_takes_its_devices_and_links_with_it(site, device):
     site.command("ann", "add USER PASS ally@example.org")
-    phone, allys = signed_in(site, device), device()
+    site.reply(site.latest("ally", "info"), "YES")
+    phone, allys = signed_in(site, "ann"), device()
     used, unused = (link_in(site.reply(site.latest("ann"), "LINK", sender="ally")) for _ in range(2))
     allys.post(used)
     assert is_signed_in(allys)
@@ -204,7 +199,7 @@ def test_an_address_that_is_dropped_takes_its_devices_and_links_with_it(site, de
     [{"Origin": "https://other.example"}, {"Sec-Fetch-Site": "cross-site"}, {"Sec-Fetch-Site": "same-site"}],
 )
 def test_another_site_can_write_nothing(site, device, headers):
-    phone, link = signed_in(site, device), link_in(site.order("ann", "LINK"))
+    phone, link = signed_in(site, "ann"), link_in(site.order("ann", "LINK"))
     page = phone.get("/boards/1/seat.json").json()
     form = {"stamp": page["stamp"], "orders": "PASS", "to": "all", "text": "Hi", "who": "ann"}
     form |= {"action": "zone", "zone": "Asia/Tokyo"}

@@ -6,13 +6,15 @@ class OwnSeat {
   /** The board's seat.json. It never passes into a later turn, whose stamp would let old orders through. */
   data = JSON.parse(byId("seat-data").textContent);
   #turns;
+  // The stamps of what has had no answer yet. Sent again with its own, it counts once.
+  #unanswered = new Map();
 
   start(turns) {
     this.#turns = turns;
-    byId("own").onclick = async (event) => {
-      const vote = event.target.dataset.vote;
-      if (vote) byId("voted").textContent = (await this.send(vote)).message;
-    };
+    document.addEventListener("click", async (event) => {
+      const word = event.target.dataset?.word;
+      if (word && event.target.closest("#own")) byId("noted").textContent = (await this.send(word)).message;
+    });
     const form = byId("write-press");
     if (form) form.onsubmit = (event) => this.#sendPress(event, form);
   }
@@ -33,7 +35,10 @@ class OwnSeat {
   }
 
   async #post(route, fields) {
-    const { number, stamp, guard } = this.data;
+    const { number, guard } = this.data;
+    const sent = JSON.stringify(fields);
+    const stamp = this.#unanswered.get(sent) ?? this.data.stamp;
+    this.#unanswered.set(sent, stamp);
     const request = {
       method: "POST",
       headers: { Accept: "application/json" },
@@ -45,7 +50,9 @@ class OwnSeat {
     } catch {
       return { status: "failed", message: NO_ANSWER };
     }
-    if (answer.status !== "failed") await this.#refresh(answer.seat);
+    if (answer.status === "failed") return answer;
+    await this.#refresh(answer.seat);
+    this.#unanswered.delete(sent);
     return answer;
   }
 
