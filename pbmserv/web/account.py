@@ -1,6 +1,7 @@
 """A player's own page: his zone, his days away, and signing out."""
 
 from collections.abc import Callable
+from datetime import date
 from functools import cache, partial
 from zoneinfo import available_timezones
 
@@ -9,7 +10,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from pbmserv.club import calendar, zones
+from pbmserv.club import zones
 from pbmserv.club.accounts import absences
 from pbmserv.club.boards import deadlines
 from pbmserv.club.context import PlayError
@@ -74,12 +75,15 @@ def _zone_names() -> list[str]:
 
 
 def _set_zone(visit: Visit, form: Form) -> None:
-    visit.player.zone = zones.read_zone(form.get("zone", ""))
+    visit.player.zone, visit.player.has_chosen_zone = zones.read_zone(form.get("zone", "")), True
 
 
 def _book(visit: Visit, form: Form) -> None:
     first = form.get("first", "")
-    days = calendar.read_date(first), calendar.read_date(form.get("last") or first)
+    try:
+        days = date.fromisoformat(first), date.fromisoformat(form.get("last") or first)
+    except ValueError as error:
+        raise PlayError("Pick the days, or write each like 2027-07-31.") from error
     absences.book(visit.context, visit.player, *days)
 
 

@@ -120,11 +120,11 @@ def test_sends_that_race_roll_once_but_he_may_attack_again(make_site, database):
 
     site.server.transact(reinforce)
     send(client, f"{source} {view.due[view.seat]}")
-    page, attack, start = seat_json(client), f"ATTACK {source} -> {target} ONCE", dice()
+    page, attack, start = seat_json(client), f"{source} all -> {target} ROLLS 1", dice()
     with ThreadPoolExecutor(4) as pool:
         answers = list(pool.map(lambda _: send(client, attack, page).json(), range(4)))
-    assert sorted(answer["repeated"] for answer in answers) == [False, True, True, True], answers[0]["html"]
-    assert len({answer["html"] for answer in answers}) == 1 and dice() == start + 5, answers[0]["html"]
+    assert sorted(answer["repeated"] for answer in answers) == [False, True, True, True]
+    assert len({answer["html"] for answer in answers}) == 1 and dice() == start + 5
     assert not send(client, attack, answers[0]["seat"]).json()["repeated"] and dice() == start + 10
 
 
@@ -165,6 +165,7 @@ def test_whoever_resigns_from_the_page_is_told_so_and_has_no_seat(site):
     site.start("ann bob cat")
     ann, bob = signed_in(site, "ann"), signed_in(site, "bob")
     assert "declined" in send(ann, "RESIGN 1").json()["message"]
+    site.collect()
     play(site, 2, ("bob", "cat"))
     answer = send(bob, "RESIGN 1").json()
     assert "resigned" in answer["message"] and answer["seat"] is None
