@@ -70,9 +70,7 @@ class _Site:
         with reading(self._server, request) as visit:
             match, step = visit.match(begun=True), number_in(request.path_params["turn"])
             replay = Replay(match, visit.seat(match))
-            return respond(
-                render("frame.html", frame=replay.frame(step)) if 0 < step <= replay.last else None
-            )
+            return respond(render("frame.html", frame=replay.frame(step)) if step <= replay.last else None)
 
     def record(self, request: Request) -> Response:
         with reading(self._server, request) as visit:

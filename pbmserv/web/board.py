@@ -25,7 +25,7 @@ class BoardPage:
     def served(self, visit: Visit, step: int | None) -> Response:
         """The page on the server, at this step or the latest. It fetches others as they are wanted."""
         match, seat, last = self._match, self.seat, self._replay.last
-        if step is not None and not 0 < step <= last:
+        if step is not None and step > last:
             raise HTTPException(404)
         return visit.page(
             "board.html",
@@ -36,8 +36,8 @@ class BoardPage:
         )
 
     def standalone(self) -> str:
-        frames = {step: self._replay.frame(step) for step in range(1, self._replay.last + 1)}
-        return render("board.html", **self._values(1), root=None, frames=frames, composer=None, own=None)
+        frames = {step: self._replay.frame(step) for step in range(self._replay.last + 1)}
+        return render("board.html", **self._values(0), root=None, frames=frames, composer=None, own=None)
 
     def _values(self, step: int) -> dict[str, Any]:
         view = self._present

@@ -41,11 +41,10 @@ class Replay:
 
     @cached_property
     def last(self) -> int:
-        return 1 + self._closed + (_drawn(self._after(self._closed)) != _drawn(self.present))
+        return self._closed + (_drawn(self._after(self._closed)) != _drawn(self.present))
 
     def frame(self, step: int) -> Frame:
-        number, step = step, step - 1
-        facts, view = self.facts, self.present if number == self.last else self._after(step)
+        facts, view = self.facts, self.present if step == self.last else self._after(step)
         story: list[Block] = [_DEALT]
         changes: list[Block] = []
         caption = "The deal"
@@ -61,9 +60,7 @@ class Replay:
                 story, changes = [Heading(caption), *edits, *changes], []
                 # Its marks are those of the turn before.
                 view = replace(view, arrows=(), battles=(), placed={})
-        caption = f"Turn {number}"
-        if number == self.last and facts.status == "over":
-            caption = "The end"
+        if step == self.last and facts.status == "over":
             story = [Callout(facts.ending), *story]
         return Frame(
             caption,

@@ -100,7 +100,7 @@ def test_an_anonymous_board_names_colours_until_the_end(site, web):
 def test_an_open_table_says_how_to_join(site, web, terms, is_named):
     site.signup("zelda")
     site.command("zelda", f"simrisk open USER PASS 3 {terms}")
-    assert "simrisk join 1 USER PASSWORD" in web.get("/boards/1").text
+    assert "<pre>simrisk join 1</pre>" in web.get("/boards/1").text
     assert "2 seats are free" in web.get("/").text
     assert web.get("/boards/1.json").json()["status"] == "open"
     assert web.get("/boards/1.png").status_code == 404
@@ -113,25 +113,25 @@ def test_each_frame_shows_and_tells_its_own_turn(site, web):
     for _ in range(4):
         boards.append({code: held.armies for code, held in view_of(site, "ann").board.items()})
         play(site, 2)
-    frames = [page_of(web.get(f"/boards/1/turns/{number}")) for number in range(1, 5)]
+    frames = [page_of(web.get(f"/boards/1/turns/{number}")) for number in range(4)]
     assert list(map(armies_shown, frames)) == boards
     assert [frame.css_first("#caption").text() for frame in frames] == [
-        "Turn 1",
-        "Turn 2",
-        "Turn 3",
-        "The end",
+        "The deal",
+        "After turn 1",
+        "After turn 2",
+        "After turn 3",
     ]
     assert "in turn 2" in frames[2].css_first("#story").text()
-    assert web.get("/boards/1/turns/5").status_code == 404
+    assert web.get("/boards/1/turns/4").status_code == 404
 
 
 def test_a_turn_that_was_rolled_back_is_gone(site, web):
     site.signup("mia")
     site.start("ann bob", "--master=mia")
     play(site, 4)
-    assert web.get("/boards/1/turns/3").status_code == 200
+    assert web.get("/boards/1/turns/2").status_code == 200
     site.command("mia", "simrisk master 1 USER PASS rollback")
-    assert web.get("/boards/1/turns/3").status_code == 404
+    assert web.get("/boards/1/turns/2").status_code == 404
 
 
 def test_the_picture_is_the_one_in_the_report(site, web):
@@ -181,6 +181,34 @@ def test_the_front_page_is_paged(site, web, monkeypatch):
     links = [[link.attributes["href"] for link in page.css(".boards a")] for page in (first, second)]
     assert links == [["boards/5", "boards/4"], ["boards/2", "boards/1"]]
     assert second.css_first("[rel=next]") is None
+
+
+def test_open_tables_and_finished_boards_push_no_running_board_off(site, web, monkeypatch):
+    monkeypatch.setattr(front, "BOARDS_A_PAGE", 2)
+    monkeypatch.setattr(front, "BOARDS_AT_A_GLANCE", 1)
+    site.start("ann bob")
+    agree_to_draw(site, site.start("ann bob"))
+    for _ in range(3):
+        site.command("ann", "simrisk open USER PASS 3")
+
+    def links(page):
+        return [link.attributes["href"] for link in page.css(".boards a")]
+
+    page = page_of(web.get("/"))
+    assert links(page) == ["boards/1", "boards/5", "boards/2"]
+    assert links(page_of(web.get(page.css_first("#open [rel=next]").attributes["href"]))) == [
+        "boards/4",
+        "boards/3",
+    ]
+
+
+def test_a_page_that_tells_of_mail_gives_the_address_and_no_comment(site, web):
+    site.signup("ann")
+    site.command("ann", "simrisk open USER PASS 3")
+    for path in ("/", "/boards/1", "/signin?asked", *(f"/rules/{name}" for name in rule_pages())):
+        page = page_of(web.get(path))
+        page.strip_tags(["script"])
+        assert "games@example.net" in page.body.text() and "<!--" not in page.body.text()
 
 
 def test_every_link_in_the_rules_leads_somewhere(web):

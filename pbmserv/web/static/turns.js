@@ -60,7 +60,7 @@ class Turns {
   }
 
   #within(number) {
-    return Math.min(Math.max(number, 1), this.last);
+    return Math.min(Math.max(number, 0), this.last);
   }
 
   step(by) {
