@@ -73,14 +73,17 @@ def _own_boards(visit: Visit) -> list[Card]:
     if visit.account is None:
         return []
     his = select(Seat.board_id).where(Seat.account_id == visit.account.id, Seat.vacancy.is_(None))
-    cards = []
-    for match in _matches(visit, select(Board).where(Board.id.in_(his), Board.status != "over")):
-        facts, seat = match.facts(), visit.seat(match)
-        is_awaited = seat and seat.colour in facts.waiting and facts.status == "active"
-        cards.append(
-            Card(facts, match.board, match.game.narrator.task(match.view(seat)) if is_awaited else "")
-        )
+    matches = _matches(visit, select(Board).where(Board.id.in_(his), Board.status != "over"))
+    cards = [Card(match.facts(), match.board, _task(match, visit.seat(match))) for match in matches]
     return sorted(cards, key=lambda card: card.facts.deadline or _NEVER)
+
+
+def _task(match: Match, seat: Seat | None) -> str:
+    if seat is None or match.board.status != "active" or seat.colour not in match.progress.waiting:
+        return ""
+    if seat.sent_orders and match.progress.simultaneous:
+        return "Your orders are in, but you are not ready yet"
+    return match.game.narrator.task(match.view(seat))
 
 
 def _listing(visit: Visit, name: str, before: int | None, most: int, own: Sequence[Board]) -> Listing:

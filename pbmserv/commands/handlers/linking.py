@@ -4,13 +4,14 @@ from pbmserv.club import links
 from pbmserv.club.post import OutgoingMail
 from pbmserv.commands.request import RequestCall, request
 
+_ASKING = r"(?:(?:re)?send|mail|give)(?: me)?|I (?:need|want)|(?:can|could|may) I (?:have|get)"
 _LINK = r"(?:(?:a|the|my|another) )?(?:(?:new|fresh) )?(?:(?:(?:sign|log)[- ]?(?:in|on)|web|magic) )?link"
 
 
 @request(
     "LINK",
     "Get a link that signs you in to the web page.",
-    rf"(?:(?:(?:re)?send|mail|give)(?: me)? |I (?:need|want) |(?:can|could|may) I (?:have|get) )?{_LINK}(?: again)?",
+    rf"(?:(?:{_ASKING}) )?{_LINK}(?: again)?",
     r"(?:sign|log) me in",
     takes_questions=True,
 )

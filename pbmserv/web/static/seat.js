@@ -12,8 +12,8 @@ class OwnSeat {
   start(turns) {
     this.#turns = turns;
     document.addEventListener("click", async (event) => {
-      const word = event.target.dataset?.word;
-      if (word && event.target.closest("#own")) byId("noted").textContent = (await this.send(word)).message;
+      const vote = event.target.dataset?.vote;
+      if (vote) byId("voted").textContent = (await this.send(vote)).message;
     });
     const form = byId("write-press");
     if (form) form.onsubmit = (event) => this.#sendPress(event, form);
