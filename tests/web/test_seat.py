@@ -147,7 +147,7 @@ def test_a_private_board_opens_to_its_players_and_closes_to_a_replaced_one(site)
     site.start("ann bob", "--private --master=mia")
     site.order("bob", "PRESS ann\nFor your eyes\nENDPRESS")
     ann, mia, eve = (signed_in(site, user) for user in ("ann", "mia", "eve"))
-    paths = ("/boards/1", "/boards/1.json", "/boards/1.png", "/boards/1/turns/1", "/boards/1/seat.json")
+    paths = ("/boards/1", "/boards/1.json", "/boards/1.png", "/boards/1/turns/0", "/boards/1/seat.json")
 
     def statuses(client):
         return [client.get(path).status_code for path in paths]

@@ -96,7 +96,7 @@ def test_link_answers_any_mail_and_is_never_press(site):
     answered = [*press, receipt, site.mail("ann", "help"), site.sent[0]]
     assert len(press) == 2
     for mail, words in zip(
-        answered, ("LINK", "link", "Link please!", "send me a new link", "LINK"), strict=True
+        answered, ("LINK", "LINK please", "link", "send me a new link", "Link please!"), strict=True
     ):
         assert link_in(site.reply(mail, words)) and len(site.news) == 1
 
