@@ -42,7 +42,7 @@ def map_called(arguments: Namespace, name: str) -> GameMap:
         return load_map(name)
     if not home_of(arguments).is_dir():
         raise PbmservError(
-            f'there is no map "{name[:24]}"; those that ship are {listed(SHIPPED)}, so check --home'
+            f'there is no map "{name[:32]}"; those that ship are {listed(SHIPPED)}, so check --home'
         )
     return _in_club(arguments, lambda context: club_maps.named(context.session, name))
 

@@ -21,7 +21,7 @@ MOST_MAPS_A_MEMBER = 10
 MOST_MAPS = 500
 SHORTEST_TURN_LIMIT = 60
 # Words that would be misread after `map` or `-map`.
-_NO_NAMES = frozenset({"add", "remove", "list", "true", "false"})
+_NO_NAMES = frozenset({"add", "remove", "list", "please", "true", "false"})
 
 
 class Listed(NamedTuple):
@@ -70,7 +70,7 @@ def add(context: Context, typed: str, source: PlayerMap, owner: Account | None) 
 
 def remove(context: Context, typed: str, asker: Account | None) -> str:
     """Take a name off the list, and give it. No asker is the operator. Raises PlayError."""
-    session, name = context.session, typed.lower()
+    session, name = context.session, name_typed(typed)
     row = session.get(MapName, name) if re.fullmatch(NAME, name) else None
     if row is None:
         raise (
@@ -89,13 +89,17 @@ def remove(context: Context, typed: str, asker: Account | None) -> str:
     return name
 
 
+def name_typed(text: str) -> str:
+    """`middle-sea` for `Middle Sea`, and for the name of its file."""
+    return "-".join(re.sub(r"\.(?:map|toml|zip)$", "", text.lower()).strip("\"'“”‘’.").split())
+
+
 def checked_name(typed: str) -> str:
-    name = typed.lower()
-    if not re.fullmatch(NAME, name) or name in _NO_NAMES:
-        raise PlayError(
-            "A map's name is one word of 2 to 24 plain letters, digits and hyphens, such as middle-sea. "
-            "It begins with a letter, and is no command."
-        )
+    name = name_typed(typed)
+    if name in _NO_NAMES:
+        raise PlayError(f'A map cannot be called "{name}", which means something else. Choose another name.')
+    if not re.fullmatch(NAME, name):
+        raise PlayError("A map's name has up to 32 plain letters, digits and hyphens, such as middle-sea.")
     if name in map_files():
         raise PlayError(f"The map {name} ships with the server. Choose another name, such as {name}2.")
     return name
@@ -173,4 +177,4 @@ def _require_room(session: Session, owner: Account | None) -> None:
 def _unknown(session: Session, name: str) -> PlayError:
     near = get_close_matches(name[:30], [each.name for each in listed_maps(session)], n=1)
     hint = f" Did you mean {near[0]}?" if near else ""
-    return PlayError(f'There is no map "{name[:24]}".{hint} "maps" lists them.')
+    return PlayError(f'There is no map "{name[:32]}".{hint} "maps" lists them.')

@@ -70,6 +70,8 @@ def looks_like_it(text: str) -> bool:
 
 
 def read(text: str) -> Draft:
+    # What a copy from a page or a chat brings with it.
+    text = re.sub(r"(?m)^```\w*", "", text).replace("\xa0", " ")
     draft, lines = Draft("TOML"), _lines_of_keys(text)
     try:
         file = msgspec.convert(_parsed(text), _File)

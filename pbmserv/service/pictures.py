@@ -1,4 +1,4 @@
-"""Keeps each board's latest map, so that it is drawn once a turn and not once a player."""
+"""Keeps each board's latest map, so that it is drawn once a turn and not once a player, and the gallery's."""
 
 import hashlib
 from contextlib import suppress
@@ -7,6 +7,7 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
+from pbmserv.engine.maps import name_in
 from pbmserv.engine.view import Names, View
 
 _POSITION = View.__struct_fields__[: View.__struct_fields__.index("seat")]
@@ -19,12 +20,8 @@ class Pictures:
         self._folder = folder
         self._last = (b"", b"")
 
-    def of(self, view: View, names: Names, keep_as: int | str | None) -> bytes:
-        """`keep_as` is a board's number, or else a name for the file."""
-        if view.fog and view.seat:
-            # No other reader has this picture, and it would push out the one that the public shares.
-            keep_as = None
-        drawn = _drawn(view)
+    def of(self, view: View, names: Names, keep_for_board: int | None) -> bytes:
+        drawn, keep_as = _drawn(view), _file_stem(view, keep_for_board)
         key = hashlib.sha256(msgspec.json.encode([drawn, names], order="sorted")).digest()
         last_key, png = self._last
         if key != last_key:
@@ -38,6 +35,14 @@ class Pictures:
                     _write(path, key + hashlib.sha256(png).digest() + png)
             self._last = key, png
         return png
+
+
+def _file_stem(view: View, board: int | None) -> str:
+    """Empty for a picture that is not worth keeping."""
+    if not view.standings:
+        return f"map-{name_in(view.map)}"
+    # No other reader has a seat's picture in fog, and it would push out the one that the public shares.
+    return str(board) if board and not (view.fog and view.seat) else ""
 
 
 def _drawn(view: View) -> View:

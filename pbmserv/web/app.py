@@ -11,7 +11,7 @@ from starlette.routing import Route
 from pbmserv.errors import TryAgainError
 from pbmserv.service.pictures import Pictures
 from pbmserv.service.server import Server
-from pbmserv.web import account, drafts, health, seat, signin
+from pbmserv.web import account, drafts, gallery, health, seat, signin
 from pbmserv.web.board import board_page
 from pbmserv.web.front import front_page
 from pbmserv.web.pages import render
@@ -30,7 +30,8 @@ _ERRORS = {
 
 
 def make_app(server: Server) -> Starlette:
-    site = _Site(server)
+    pictures = Pictures(server.home / "pictures")
+    site = _Site(server, pictures)
     routes = [
         Route("/", site.front),
         Route("/boards/{board}.json", site.record),
@@ -38,6 +39,7 @@ def make_app(server: Server) -> Starlette:
         Route("/boards/{board}", site.board),
         Route("/boards/{board}/turns/{turn}", site.frame),
         Route("/rules/{page}", site.rules),
+        *gallery.routes(server, pictures),
         *seat.routes(server),
         *drafts.routes(server),
         *signin.routes(server),
@@ -54,9 +56,8 @@ def make_app(server: Server) -> Starlette:
 
 
 class _Site:
-    def __init__(self, server: Server) -> None:
-        self._server = server
-        self._pictures = Pictures(server.home / "pictures")
+    def __init__(self, server: Server, pictures: Pictures) -> None:
+        self._server, self._pictures = server, pictures
 
     def front(self, request: Request) -> Response:
         with reading(self._server, request) as visit:

@@ -52,7 +52,7 @@ def content_policy() -> str:
     """The policy that lets only our style and script run. Pages hold it too, as a replay must."""
     return (
         f"default-src 'none'; style-src {_hash(_style())}; script-src {_hash(_script())}; "
-        "img-src data:; connect-src 'self'; base-uri 'none'; form-action 'self'"
+        "img-src 'self' data:; connect-src 'self'; base-uri 'none'; form-action 'self'"
     )
 
 

@@ -18,6 +18,7 @@ PLAYERS_PAGES = (
     "orders",
     "web",
     *GAMES,
+    "maps",
     "fog",
     "teams",
     "commands",

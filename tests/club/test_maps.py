@@ -6,22 +6,12 @@ import pytest
 from pbmserv.club import maps
 from pbmserv.club.records import importing, verification
 from pbmserv.club.records.record import read_record
-from pbmserv.engine import maps as engine_maps
 from pbmserv.errors import PbmservError
 from tests.harness import write_mail, write_reply
+from tests.mapfiles.clubs import add, forget_maps
 from tests.mapfiles.samples import DOMINATION, grid, numbered, read
 
 NO_WAY_BACK = grid(numbered(8), one_way=[(3, 4), (8, 4)])
-
-
-def add(site, text=DOMINATION, name="vale"):
-    site.server.transact(lambda context: maps.add(context, name, read(text).map, None))
-
-
-def forget_maps():
-    """As a new process has none."""
-    for key in [key for key in engine_maps._loaded if "@" in key]:
-        del engine_maps._loaded[key]
 
 
 def play(site, users, turns=200):

@@ -56,6 +56,13 @@ def test_a_map_sent_with_no_password_is_kept_until_the_yes(club):
     assert "The map vale is added" in club.reply(question, "yes").words
 
 
+@pytest.mark.parametrize("typed", ["Middle Sea", "middle-sea.map", '"Middle-Sea"'])
+def test_a_name_is_taken_as_people_type_it(club, typed):
+    question = club.answer_to(with_files(write_mail("ann", f"map add {typed}"), {"vale.map": DOMINATION}))
+    assert "-map=middle-sea" in club.reply(question, "yes").words
+    assert "Fenwick" in club.mail("bob", f"maps {typed}").text
+
+
 def test_a_map_can_be_added_in_an_answer(table):
     raw = with_files(write_reply(table.latest("ann"), "map add vale"), {"vale.map": CONQUEST})
     assert "The map vale is added" in table.answer_to(raw).words

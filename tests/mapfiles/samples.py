@@ -138,3 +138,6 @@ def grid(names, across=4, one_way=()):
 
 def numbered(count):
     return [f"Territory{number:02}" for number in range(1, count + 1)]
+
+
+ODD = grid(["<script>x</script>", "To", "12", "Rath/Heumar", "Territory36", "Territory36!"], across=3)

@@ -201,3 +201,8 @@ def test_a_mangled_file_is_refused_or_gives_a_sound_map(form):
         assert len(borders.pieces(game_map.borders, game_map.borders)[0]) == len(game_map.territories)
         assert all(land.name.isprintable() for land in game_map.territories)
     assert min(outcomes["read"], outcomes["refused"]) > 5
+
+
+def test_toml_that_was_copied_from_a_page_is_the_same_map():
+    copied = f"```toml\n{TOML}```\n".replace(" = ", "\xa0=\xa0")
+    assert read(copied).map == read(TOML).map

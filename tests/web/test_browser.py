@@ -8,6 +8,8 @@ from playwright.sync_api import expect
 from pbmserv.engine.holdings import front_line
 from pbmserv.engine.maps import load_map
 from tests.harness import ADDRESS
+from tests.mapfiles.clubs import add, forget_maps
+from tests.mapfiles.samples import ODD
 from tests.web.games import play, view_of
 
 WIDTH, HEIGHT = 390, 700
@@ -318,3 +320,16 @@ def test_a_battle_is_rolled_again_a_lost_answer_counts_once_and_defence_is_set_o
     tap(settled(page), "Change your standing orders", "Defence", "Dice", "At most 1", "Everywhere")
     tap(page, "Send", "Go on")
     assert site.export()["orders"][user] == ["STANDING dice 1"]
+
+
+def test_taps_give_orders_on_a_map_of_odd_names(site, visit_as):
+    add(site, ODD, "odd")
+    site.start("ann bob", "-map=odd")
+    view = view_of(site, "ann")
+    first, second, _ = own_lands(view)
+    forget_maps()
+    page = settled(visit_as("ann", "boards/1", **PHONE))
+    tap(page, f"@{first}", f"@{second}")
+    slide_to_the_end(page)
+    tap(page, "Send", "Go on")
+    assert site.export()["orders"]["ann"] == [f"{first} 1", f"{second} {view.due[view.seat] - 1}"]

@@ -9,6 +9,7 @@ from selectolax.lexbor import LexborHTMLParser
 from pbmserv.club.boards.match import find_match
 from pbmserv.club.records import record, verification
 from pbmserv.club.tokens import TOKEN_PATTERN
+from pbmserv.engine.maps.choosing import SHIPPED
 from pbmserv.web import front
 from pbmserv.web.rulebook import rule_page, rule_pages
 from tests.reports.reading import pictures
@@ -212,10 +213,11 @@ def test_a_page_that_tells_of_mail_gives_the_address_and_no_comment(site, web):
 
 
 def test_every_link_in_the_rules_leads_somewhere(web):
-    paths = ["/", "/signin", *(f"/rules/{name}" for name in rule_pages())]
+    paths = ["/", "/signin", "/maps", *(f"/maps/{name}" for name in SHIPPED)]
+    paths += [f"/rules/{name}" for name in rule_pages()]
     pages = {path: page_of(web.get(path)) for path in paths}
     for path, page in pages.items():
-        for link in page.css("a:not([href*=':'])"):
+        for link in page.css("a:not([href*=':'], [href$='.png'])"):
             target, _, anchor = urljoin(path, link.attributes["href"]).partition("#")
             assert target in pages and (not anchor or pages[target].css_first(f"[id='{anchor}']")), link.html
 

@@ -17,12 +17,14 @@ _HOW_TO_ADD = (
 )
 
 
-@command("maps [NAME]", "The maps; with a name, that map drawn, with its codes.", "maps")
+@command("maps [NAME...]", "The maps; with a name, that map drawn, with its codes.", "maps")
 def list_maps(call: Call) -> OutgoingMail:
     context = call.context
-    if (name := call["NAME"].lower()) not in ("", "list"):
+    if (name := maps.name_typed(call["NAME"])) not in ("", "list", "please"):
         game_map = maps.named(context.session, name)
-        return call.answer_with(MapSheet(name_in(game_map.name), game_map.source, (_how_to_play(name),)))
+        return call.answer_with(
+            MapSheet(name_in(game_map.name), game_map.source, (_how_to_play(call, name),))
+        )
     # Behind bars, since the titles are members' words.
     lines = [
         f"{each.name}: {territories(each.territories)}, {counted(each.continents, 'continent')}"
@@ -33,15 +35,17 @@ def list_maps(call: Call) -> OutgoingMail:
     url = context.settings.web_url
     gallery = [Link("See them all", f"{url}/maps")] if url else []
     seeing = 'To see one drawn, with its codes, mail "maps NAME".'
-    return call.answer("The maps", Verbatim(lines), *gallery, _how_to_play("NAME"), f"{seeing} {_HOW_TO_ADD}")
+    return call.answer(
+        "The maps", Verbatim(lines), *gallery, _how_to_play(call, "NAME"), f"{seeing} {_HOW_TO_ADD}"
+    )
 
 
-@command("map list|show [NAME]", 'The same as "maps".', "maps")
+@command("map list|show [NAME...]", 'The same as "maps".', "maps")
 def show_map(call: Call) -> OutgoingMail:
     return list_maps(call)
 
 
-@command("map add USER PASS NAME", "Adds the attached map, or replaces your own of that name.", "maps")
+@command("map add USER PASS NAME...", "Adds the attached map, or replaces your own of that name.", "maps")
 def add_map(call: Call) -> OutgoingMail:
     name, attached = maps.checked_name(call["NAME"]), call.mail.attached_map
     if attached is None:
@@ -54,14 +58,14 @@ def add_map(call: Call) -> OutgoingMail:
     maps.add(call.context, name, attached.source, call.account)
     blocks: list[Block] = [
         Callout(f"The map {name} is added, and any member can now play on it."),
-        _how_to_play(name),
+        _how_to_play(call, name),
     ]
     for title, remarks in (("Warnings", attached.warnings), ("Notes", attached.notes)):
         blocks += [Heading(title), Verbatim([f"* {remark}" for remark in remarks])] if remarks else []
     return call.answer_with(MapSheet(name, attached.source, tuple(blocks)))
 
 
-@command("map remove USER PASS NAME", "Removes a map that you added. Its boards keep it.", "maps")
+@command("map remove USER PASS NAME...", "Removes a map that you added. Its boards keep it.", "maps")
 def remove_map(call: Call) -> OutgoingMail:
     name = maps.remove(call.context, call["NAME"], call.account)
     return call.answer(
@@ -69,7 +73,7 @@ def remove_map(call: Call) -> OutgoingMail:
     )
 
 
-def _how_to_play(name: str) -> Paragraph:
-    return Paragraph(
-        f'To play on it, put -map={name} in a challenge: "{MAIN_GAME} challenge YOU bot -map={name}".'
-    )
+def _how_to_play(call: Call, name: str) -> Paragraph:
+    user = call.senders[0].name if call.senders else "USERID"
+    example = f"{MAIN_GAME} challenge {user} bot -map={name}"
+    return Paragraph(f'To play, put -map={name} in a challenge, as in "{example}".')

@@ -10,7 +10,7 @@ from pbmserv.engine.options import Option, Options, RulesError
 USUAL_MAP = "world"
 # The maps that ship for any game of cards and continents.
 SHIPPED = (USUAL_MAP,)
-NAME = "[a-z][a-z0-9_-]{1,23}"
+NAME = "[a-z0-9][a-z0-9_-]{0,31}"
 
 
 def _read_key(text: str) -> str:

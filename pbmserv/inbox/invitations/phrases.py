@@ -31,7 +31,7 @@ _DROP = (
 )
 _DROP = rf"(?:{_DROP}|(?:don'?t|do not|no need to) (?:invite|ask|include|mail|email))"
 _MASTER = r"(?:(?:the|a|as|as the) )?(?:game ?master|master|gm|referee|ref|umpire|moderator|judge)"
-_NO_NAME = r"the|an|another|any|no|one|what|which|this|that|same|my|y?our|please"
+_NO_NAME = r"the|an?|another|any|no|one|what|which|this|that|same|my|y?our|please"
 _MAP = rf"(?!(?:{_NO_NAME})(?![\w-]))(?P<map>{NAME})"
 _OPTION = r"(?<!\S)(?:[-‐‑‒–—―−]{1,2}[a-z]{2,}(?:=\S*\w)?|[a-z]{2,}=\S*\w)"
 
