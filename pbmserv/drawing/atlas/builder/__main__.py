@@ -6,11 +6,11 @@ from pathlib import Path
 import msgspec
 
 from pbmserv.drawing.atlas import atlas_path
-from pbmserv.drawing.atlas.builder.assemble import coarser_atlas, world_atlas
+from pbmserv.drawing.atlas.builder.assemble import coarser_atlas, covered, planned_atlas
 from pbmserv.drawing.atlas.builder.coasts import lay_out
 from pbmserv.drawing.atlas.builder.globe import COUNTRIES, PROVINCES, read_territories
-from pbmserv.drawing.atlas.builder.plan import load_plan
-from pbmserv.engine.maps import load_map, map_files
+from pbmserv.drawing.atlas.builder.plan import load_plans
+from pbmserv.engine.maps import map_files
 
 
 def main() -> None:
@@ -21,12 +21,18 @@ def main() -> None:
         next(folder.rglob(name), None) or parser.error(f"there is no {name} under {folder}")
         for name in (COUNTRIES, PROVINCES)
     )
-    plan = load_plan()
-    lands = lay_out(read_territories(countries, provinces, plan), plan)
-    world = world_atlas(lands, plan)
-    coarser = [name for name in map_files() if all(t.covers for t in load_map(name).territories.values())]
-    for name in ("world", *coarser):
-        atlas = world if name == "world" else coarser_atlas(name, lands, world, plan)
+    plans = load_plans()
+    lands = {
+        name: lay_out(read_territories(countries, provinces, plan), plan)
+        for name, plan in plans.items()
+        if plan.sources
+    }
+    atlases = {
+        name: planned_atlas(name, lands.get(name) or covered(name, lands["world"]), plan)
+        for name, plan in plans.items()
+    }
+    for name in map_files():
+        atlas = atlases.get(name) or coarser_atlas(name, lands["world"], atlases["world"], plans["world"])
         atlas_path(name).write_bytes(msgspec.json.encode(atlas) + b"\n")
         print(f"Wrote {atlas_path(name)}")
 

@@ -30,13 +30,16 @@ APPROACH_REACH = 52
 APPROACH_DEPTH = 9
 
 
-def world_atlas(lands: Lands, plan: Plan) -> Atlas:
-    world = load_map("world")
-    lands = {code: lands[code] for code in world.territories}
+def planned_atlas(name: str, lands: Lands, plan: Plan) -> Atlas:
+    game_map = load_map(name)
+    lands = {code: lands[code] for code in game_map.territories}
     borders = tuple(_borders(lands))
     touching = {border.ends for border in borders}
-    apart = [(a, b) for a, b in combinations(lands, 2) if b in world.borders[a] and (a, b) not in touching]
-    links = tuple(waters.link(*ends, lands, plan) for ends in apart)
+    apart = [(a, b) for a, b in combinations(lands, 2) if b in game_map.borders[a] and (a, b) not in touching]
+    links = (
+        *(waters.link(*ends, lands, plan) for ends in apart),
+        *(waters.tie(code, island, lands) for code, islands in plan.islands.items() for island in islands),
+    )
     territories = _territories(lands, plan.anchors)
     zones = waters.zone_shapes(lands, plan)
     return Atlas(
@@ -45,19 +48,25 @@ def world_atlas(lands: Lands, plan: Plan) -> Atlas:
         borders=borders,
         links=links,
         approaches=_approaches(lands, territories, [*borders, *links]),
-        continents=_regions(lands, world.members, plan),
-        divides=tuple(_divides(lands, world.members)),
+        continents=_regions(lands, game_map.members, plan),
+        divides=tuple(_divides(lands, game_map.members)),
         seas=waters.zones(zones, plan),
         sea_lines=waters.sea_lines(lands, plan),
-        ports=waters.ports(lands, zones, world),
+        ports=waters.ports(lands, zones, game_map),
     )
 
 
+def covered(name: str, lands: Lands) -> Lands:
+    """The territories of a map that are each joined from some of the world's."""
+    coarse = load_map(name).territories
+    return {code: _joined([lands[part] for part in land.covers]) for code, land in coarse.items()}
+
+
 def coarser_atlas(name: str, lands: Lands, world: Atlas, plan: Plan) -> Atlas:
-    """The atlas of a map whose territories each cover some of the world's."""
+    """The atlas of a map that covers the world and has no plan, so that it keeps the world's links."""
     coarse, fine = load_map(name).territories, load_map("world")
     home = {part: code for code, territory in coarse.items() for part in territory.covers}
-    joined = {code: _joined([lands[part] for part in land.covers]) for code, land in coarse.items()}
+    joined = covered(name, lands)
     anchors = {code: world.territories[code].anchor for code in coarse if coarse[code].covers == (code,)}
     territories = _territories(joined, anchors)
     borders, links = tuple(_borders(joined)), _coarser_links(world, home)

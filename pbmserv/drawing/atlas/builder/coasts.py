@@ -10,6 +10,7 @@ from pbmserv.drawing.atlas.builder.warp import project
 SPECK = 130
 INLET = 2.4
 SPIT = 1.8
+BLEED = 2
 COAST_TOLERANCE = 0.7
 BORDER_TOLERANCE = 5.0
 
@@ -24,6 +25,8 @@ def lay_out(globe: Lands, plan: Plan) -> Lands:
     ground = _smoothed(merged(swollen))
     for strait in plan.straits:
         ground = ground.difference(shapely.LineString(strait).buffer(5, quad_segs=3))
+    # Land that runs off the sheet is cut outside it, so that it shows no coast there.
+    ground = ground.intersection(shapely.box(0, 0, *plan.size).buffer(BLEED, join_style="mitre"))
     return {code: filled(ground.intersection(cell), SPECK / 3) for code, cell in _cells(rough).items()}
 
 

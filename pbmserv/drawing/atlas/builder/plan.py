@@ -1,4 +1,4 @@
-"""The choices in `plan.toml`, which says what each one means."""
+"""The choices in each map's plan. `plans/world.toml` says what they mean."""
 
 import tomllib
 from pathlib import Path
@@ -29,23 +29,28 @@ class Caption(Struct, forbid_unknown_fields=True):
     ink: str
 
 
-class Waters(Struct, forbid_unknown_fields=True):
+class Waters(Struct, frozen=True, forbid_unknown_fields=True):
     fences: list[Line]
     anchors: dict[str, Line]
 
 
 class Plan(Struct, forbid_unknown_fields=True):
+    """A plan with no `sources` is for a map whose territories each cover some of the world's."""
+
     size: tuple[int, int]
-    sources: dict[str, str]
-    cuts: list[Cut]
-    landmasses: list[Landmass]
-    straits: list[Line]
     routes: dict[str, Line]
     continents: dict[str, Caption]
-    waters: Waters
+    sources: dict[str, str] = {}
+    cuts: list[Cut] = []
+    landmasses: list[Landmass] = []
+    straits: list[Line] = []
+    waters: Waters = Waters([], {})
     anchors: dict[str, Point] = {}
+    islands: dict[str, Line] = {}
 
 
-def load_plan() -> Plan:
-    text = (Path(__file__).parent / "plan.toml").read_text(encoding="utf-8")
-    return msgspec.convert(tomllib.loads(text), Plan)
+def load_plans() -> dict[str, Plan]:
+    return {
+        path.stem: msgspec.convert(tomllib.loads(path.read_text(encoding="utf-8")), Plan)
+        for path in sorted(Path(__file__).parent.glob("plans/*.toml"))
+    }

@@ -33,6 +33,13 @@ def link(first: str, second: str, lands: Lands, plan: Plan) -> Link:
     return Link((first, second), (line_of(line),), middle_of(line))
 
 
+def tie(code: str, island: Point, lands: Lands) -> Link:
+    """The shortest line from the island at this point to the rest of its territory."""
+    shore, *others = sorted(pieces(lands[code]), key=shapely.Point(island).distance)
+    line = shapely.shortest_line(shore, max(others, key=lambda piece: piece.area))
+    return Link((code, code), (line_of(line),), middle_of(line))
+
+
 def _curved(corners: Line) -> Geometry:
     """A line with its corners rounded off, by Chaikin's method."""
     line = shapely.LineString(corners)
@@ -74,6 +81,6 @@ def ports(lands: Lands, shapes: Lands, world: GameMap) -> dict[str, dict[str, Po
         for code in world.seas[sea].coasts:
             shores = shared_edges(lands[code], shape)
             if not shores:
-                raise ValueError(f"{code} has no shore on {sea}: move a fence in plan.toml.")
+                raise ValueError(f"{code} has no shore on {sea}: move a fence in its plan.")
             found.setdefault(code, {})[sea] = nearest_point(offshore, middle_of(shores[0]))
     return found
