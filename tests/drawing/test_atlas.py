@@ -7,10 +7,10 @@ import pytest
 
 from pbmserv.drawing.atlas import load_atlas
 from pbmserv.drawing.geometry import points_along
-from pbmserv.engine.maps import load_map
+from pbmserv.engine.maps import load_map, map_files
 from tests.drawing.plane import Edges, edge_points, inside
 
-both_maps = pytest.mark.parametrize("name", ["world", "junior"])
+every_map = pytest.mark.parametrize("name", sorted(map_files()))
 # In pixels: shapes this near seem to touch, and a contact this long is plain to see.
 TOUCHING = 3
 VISIBLE = 14
@@ -47,12 +47,12 @@ def lands_under(point, atlas):
     return [code for code, land in atlas.territories.items() if inside(point, land.polygons)]
 
 
-@both_maps
+@every_map
 def test_shapes_that_touch_are_neighbours(name):
     assert set(land_contacts(name)) <= neighbours(name)
 
 
-@both_maps
+@every_map
 def test_neighbours_and_only_neighbours_share_a_visible_border_or_a_link(name):
     by_land = {pair for pair, length in land_contacts(name).items() if length >= VISIBLE}
     by_sea = {(a, b) for a, b in both_ways(load_atlas(name).links) if a != b}
@@ -60,7 +60,7 @@ def test_neighbours_and_only_neighbours_share_a_visible_border_or_a_link(name):
     assert not by_land & by_sea
 
 
-@both_maps
+@every_map
 def test_border_lines_lie_where_their_territories_meet(name):
     borders = load_atlas(name).borders
     assert both_ways(borders) == set(land_contacts(name))
@@ -69,7 +69,7 @@ def test_border_lines_lie_where_their_territories_meet(name):
             assert coasts(name).near(point) >= set(border.ends)
 
 
-@both_maps
+@every_map
 def test_links_run_from_shore_to_shore_over_open_water(name):
     atlas = load_atlas(name)
     for link in atlas.links:
@@ -89,7 +89,7 @@ def test_the_bering_link_runs_off_both_edges_at_one_height(name, ends):
     assert (link.ends, west, east, height) == (ends, 0, atlas.size[0], same_height)
 
 
-@both_maps
+@every_map
 def test_each_label_stands_on_its_own_territory_alone(name):
     atlas = load_atlas(name)
     assert list(atlas.territories) == list(load_map(name).territories)
@@ -97,7 +97,7 @@ def test_each_label_stands_on_its_own_territory_alone(name):
         assert lands_under(land.anchor, atlas) == [code]
 
 
-@both_maps
+@every_map
 def test_each_continent_encloses_just_its_members(name):
     atlas = load_atlas(name)
     for code, territory in load_map(name).territories.items():

@@ -1,5 +1,6 @@
 """Small maps in each format, made for these tests."""
 
+import random
 from io import BytesIO
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -141,3 +142,17 @@ def numbered(count):
 
 
 ODD = grid(["<script>x</script>", "To", "12", "Rath/Heumar", "Territory36", "Territory36!"], across=3)
+
+
+def largest(name="Province {}".format):
+    """A Conquest map at the limit of 255 territories: a rough honeycomb, in 15 continents."""
+    rng, cells = random.Random(1), [(x, y) for y in range(15) for x in range(17)]
+    names = {cell: name(number) for number, cell in enumerate(cells, 1)}
+    lines = ["[Map]", "[Continents]", *(f"Realm {chr(65 + at)}=8" for at in range(15)), "[Territories]"]
+    for x, y in cells:
+        aside = x + (1 if y % 2 else -1)
+        around = (x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1), (aside, y - 1), (aside, y + 1)
+        at = 30 + 44 * x + 22 * (y % 2) + rng.randint(-13, 13), 30 + 38 * y + rng.randint(-13, 13)
+        fields = names[x, y], *at, f"Realm {chr(65 + y // 3 * 3 + x // 6)}"
+        lines.append(",".join(map(str, (*fields, *(names[cell] for cell in around if cell in names)))))
+    return "\n".join(lines) + "\n"

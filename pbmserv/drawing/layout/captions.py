@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from pbmserv.drawing.atlas import Atlas, Line, Link, Point, Region
+from pbmserv.drawing.atlas import Atlas, Line, Link, Region
 from pbmserv.drawing.geometry import Box, heading, length_of, points_along, stepped
 from pbmserv.drawing.layout.chips import room_for
 from pbmserv.engine.maps import Continent, GameMap
@@ -57,16 +57,17 @@ def caption_of(code: str, continent: Continent, region: Region) -> Caption:
 def signposts(atlas: Atlas) -> Iterator[Signpost]:
     for link in atlas.links:
         if len(link.lines) > 1:
-            yield _signpost(f"to {link.ends[1].upper()}", link.lines[0][-1], atlas)
+            yield _signpost(f"to {link.ends[1].upper()}", link.lines[0][::-1], atlas)
             yield _signpost(
-                f"{'from' if link.one_way else 'to'} {link.ends[0].upper()}", link.lines[1][0], atlas
+                f"{'from' if link.one_way else 'to'} {link.ends[0].upper()}", link.lines[1], atlas
             )
 
 
-def _signpost(text: str, edge: Point, atlas: Atlas) -> Signpost:
-    (x, y), width = edge, room_for(text, SIGN_SIZE)
+def _signpost(text: str, line: Line, atlas: Atlas) -> Signpost:
+    """Beside the start of a line that comes in at an edge, on the side that it turns away from."""
+    (x, y), width = line[0], room_for(text, SIGN_SIZE)
     if x in (0, atlas.size[0]):
-        y -= 16
+        y += 16 if heading(line[0], line[1])[1] < -0.1 else -16
     else:
         x, y = x + width / 2 + 6, y - 14
     return Signpost(text, Box.around((x, y), width, SIGN_SIZE).shifted_into(Box(0, 0, *atlas.size).grown(-4)))

@@ -8,9 +8,10 @@ from pbmserv.engine.maps.players import MOST_BORDERS, MOST_CORNERS, PlayerMap
 from pbmserv.engine.options import Option, Options, RulesError
 
 USUAL_MAP = "world"
+QUICK_MAP = "quick"
 # The maps that ship for any game of cards and continents.
-SHIPPED = (USUAL_MAP,)
 NAME = "[a-z0-9][a-z0-9_-]{0,31}"
+SHIPPED = (USUAL_MAP, QUICK_MAP, "europe")
 
 
 def _read_key(text: str) -> str:
