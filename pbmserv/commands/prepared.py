@@ -54,6 +54,8 @@ class PreparedMail(Struct, frozen=True, omit_defaults=True, kw_only=True, tag_fi
     message_id: str = ""
     # The Message-IDs of In-Reply-To, and then of References from the latest back.
     references: tuple[str, ...] = ()
+    # Its subject begins with `Re:`, which is all that some mail programs keep of a thread.
+    is_reply: bool = False
     # Of its Date, in minutes.
     utc_offset: int | None = None
     # Its Date, or its arrival if that is earlier.

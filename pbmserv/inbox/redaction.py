@@ -34,6 +34,7 @@ _CUTS = (
     re.compile(rf"^{_QUOTE_MARKS_AND_LABELS}((?:new )?password) ++\S++\s*+$", re.IGNORECASE),
 )
 _UNSUBSCRIBE = re.compile(rf"(?:re: )?unsubscribe(?:(?: |%20|\+){TOKEN_PATTERN.pattern})?\W*", re.IGNORECASE)
+_REPLY_PREFIX = re.compile(r"\s*(?:re|aw|sv|vs|antw|odp|res|rif|r) ?:", re.IGNORECASE)
 _PASSWORD_TOLD = re.compile(r"\b((?:password|passwd|pwd?)(?: is | ?[:=]) *+)\S++", re.IGNORECASE)
 
 
@@ -58,6 +59,7 @@ def redact(mail: IncomingMail, checked: CheckedMail, bare: PreparedMail) -> Prep
         is_multiple=checked.found.is_multiple,
         lines_passed_over=checked.found.lines_passed_over,
         subject=redactor.line(BodyLine(checked.found.subject)).text,
+        is_reply=bool(_REPLY_PREFIX.match(mail.subject)),
         lines=lines,
         unread_attachments=mail.unread_attachments,
         new_password=checked.new_password,

@@ -77,6 +77,9 @@ def test_a_request_may_come_with_the_yes(friends):
     friends.invite("bob", "cat")
     answer = friends.say("bob", "Yes, but I'm away until 12 January.\nNAME Bobby")
     assert "12 Jan" in answer.words and friends.accounts()["bobby"] == "active"
+    assert "called bobby" in answer.words and "play as bob" not in answer.words
+    assert "In so far: Ann Lee and Bob Lee." in friends.say("bob", "Who else is in?").words
+    assert friends.site.reply(friends.site.latest("ann", "info"), "NAME Annie").kind == "info"
 
 
 def test_one_who_answers_from_an_alias_can_play_from_it(friends):
@@ -156,6 +159,19 @@ def test_other_talk_among_friends_gets_no_answer(make_friends):
     assert friends.reply_all("bob", "Who is bringing snacks?", **{"In-Reply-To": None}) == []
     friends.reply_all("ann", "START")
     assert sorted(friends.seats()) == ["ann", "cat"]
+
+
+@pytest.mark.parametrize("parent", [None, "<a-friends-mail@example.org>"])
+def test_talk_that_does_not_name_the_first_mail_starts_no_second_offer(friends, parent):
+    sent = friends.invite("bob", "cat")
+    friends.say("bob", "yes")
+    for step in ("STATUS", "START"):
+        friends.site.reply(sent, step)
+        for user in ("ann", "bob", "cat", "zed"):
+            assert friends.reply_all(user, f"Pizza before {step}?", **{"In-Reply-To": parent}) == []
+    again = friends.offer("bob", headers={"Message-ID": "<2@x>"})
+    elsewhere = friends.offer("gus", subject="Re: Anyone for Risk?", headers={"Message-ID": "<3@x>"})
+    assert "invite Bob Lee?" in again.subject and "invite Gus Lee?" in elsewhere.subject
 
 
 def test_a_new_mail_can_answer_too(make_friends):

@@ -8,6 +8,7 @@ from pbmserv.club.post import OutgoingMail
 from pbmserv.inbox.invitations import openings, players
 from pbmserv.inbox.invitations.answer import Answer
 from pbmserv.notices import note
+from pbmserv.prose.words import listed
 from pbmserv.prose.yes_or_no import yes_or_no
 
 # Among friends, a longer mail with "can't" in it is seldom a no.
@@ -26,7 +27,7 @@ def take(answer: Answer) -> OutgoingMail | None:
     if offer.status == "started" and guest.status == "yes":
         return players.after_the_start(answer)
     if said == "unclear":
-        return None if guest.status in ("yes", "no") else _ask_again(answer, _UNCLEAR)
+        return _how_it_stands(answer) if guest.status in ("yes", "no") else _ask_again(answer, _UNCLEAR)
     if not answer.is_believed:
         # Before the organiser's yes, the invitation that follows is the question.
         return _ask_again(answer, _UNPROVED) if said == "yes" and offer.status != "proposed" else None
@@ -51,6 +52,16 @@ def _ask_again(answer: Answer, cause: str) -> OutgoingMail | None:
         return None
     guest.was_asked_again = True
     return answer.reply(wording.question(answer.context, guest, cause))
+
+
+def _how_it_stands(answer: Answer) -> OutgoingMail | None:
+    """One who is in, and asks something, is told what is known. His thanks need no answer."""
+    offer, asks = answer.offer, any("?" in line for line in answer.lines)
+    if not (asks and answer.person.status == "yes" and offer.status in offers.ASKING):
+        return None
+    players = f"In so far: {listed(each.name for each in offers.agreed(offer))}."
+    advice = f"For anything else, write to {offers.organiser_of(offer).name}, or answer with HELP."
+    return answer.reply(note("You are in", players, wording.seat_kept(answer.context, offer), advice))
 
 
 def _note_who_answers(answer: Answer) -> None:

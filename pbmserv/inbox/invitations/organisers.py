@@ -129,9 +129,9 @@ def _go_on(answer: Answer, changes: Changes, unread: list[str | Block]) -> Outgo
         return answer.reply(wording.gone_ahead(context, offer, match, problems, *unread))
     if changes.alters_offer:
         return _show(answer, "Your changes are made.", *unread)
-    return _show(
-        answer, *unread, kind="info" if changes.wish or yes_or_no(changes.rest) == "yes" else "error"
-    )
+    if changes.wish or yes_or_no(changes.rest) == "yes":
+        return _show(answer, *unread)
+    return _show(answer, *unread or ["Your mail changed nothing. This is how things stand."], kind="error")
 
 
 def _apply(answer: Answer, changes: Changes, names: dict[str, Invitation]) -> bool:

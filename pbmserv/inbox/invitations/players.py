@@ -4,6 +4,7 @@ from pbmserv.club.boards.announcements import report_for, seat_mail
 from pbmserv.club.post import OutgoingMail
 from pbmserv.commands import ordering
 from pbmserv.inbox.invitations.answer import Answer
+from pbmserv.inbox.wishes import find_wishes
 from pbmserv.notices import note
 from pbmserv.prose.document import Callout
 from pbmserv.prose.yes_or_no import yes_or_no
@@ -14,10 +15,12 @@ def about_account(answer: Answer, is_new: bool) -> list[str]:
     assert account is not None, "a bot sends no mail"
     if not is_new:
         return []
-    told = [
-        f"You play as {account.name}, and need no password. To change that name, "
-        "answer with NAME and a new one."
-    ]
+    # The answer to his NAME says what he is called.
+    if find_wishes(answer.mail.lines, lambda wish: wish.keyword == "NAME").found:
+        told = ["You need no password."]
+    else:
+        renaming = "To change that name, answer with NAME and a new one."
+        told = [f"You play as {account.name}, and need no password. {renaming}"]
     if sender not in account.confirmed_addresses:
         told.append(
             f"Your mail will go to {answer.person.address}, which was invited. The first time that you "

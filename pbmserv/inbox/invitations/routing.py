@@ -18,6 +18,7 @@ from pbmserv.inbox.finding import is_plain_words
 from pbmserv.inbox.invitations import guests, never, openings, organisers
 from pbmserv.inbox.invitations.answer import Answer
 from pbmserv.inbox.invitations.changes import read_changes
+from pbmserv.prose.lines import typed
 from pbmserv.prose.yes_or_no import sounds_automatic, yes_or_no
 from pbmserv.store.tables import Invitation, Offer, Token
 
@@ -89,7 +90,11 @@ def _with_requests(
         return answer
     asker = Asker(context, mail, account, token)
     wishes = requests.wishes_of(asker)
-    return requests.carry_out(asker, wishes, lambda rest: answer) if wishes.found else answer
+    if not wishes.found:
+        return answer
+    # Where the mail holds nothing else, it is no fault that it says nothing about the offer.
+    is_all_read = not any(typed(wishes.rest)) and answer and answer.kind == "error"
+    return requests.carry_out(asker, wishes, lambda rest: None if is_all_read else answer)
 
 
 def _is_believed(context: Context, mail: PreparedMail) -> bool:
@@ -99,19 +104,12 @@ def _is_believed(context: Context, mail: PreparedMail) -> bool:
 
 
 def _thread_of(context: Context, mail: PreparedMail) -> Offer | None:
-    """The offer whose mail this one answers. Some mail programs keep only its subject."""
-    if mail.references:
-        query = select(Offer.id).where(Offer.message_id.in_(mail.references))
-    elif mail.subject:
-        query = (
-            select(Offer.id).join(Invitation).where(Offer.subject == mail.subject[: offers.LONGEST_SUBJECT])
-        )
-        query = query.where(
-            Offer.status.in_(offers.OPEN), Invitation.address == mail.sender, ~Invitation.is_organiser
-        )
-    else:
-        return None
-    number = context.session.scalar(query.order_by(Offer.id.desc()).limit(1))
+    """The offer whose mail this one answers. Some mail programs name only the friend's mail, or none."""
+    is_its_thread = Offer.message_id.in_(mail.references)
+    if mail.subject and (mail.references or mail.is_reply):
+        has_reader = Offer.invitations.any(Invitation.address.in_([each.address for each in mail.others]))
+        is_its_thread |= (Offer.subject == mail.subject[: offers.LONGEST_SUBJECT]) & has_reader
+    number = context.session.scalar(select(Offer.id).where(is_its_thread).order_by(Offer.id.desc()).limit(1))
     return offers.locked(context, number) if number else None
 
 
