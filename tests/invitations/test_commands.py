@@ -71,6 +71,7 @@ def test_a_member_who_takes_no_challenges_is_not_asked(club):
 
 def test_teams_keep_the_named_order_and_a_bot_keeps_a_missing_place(club):
     club.site.mail("ann", "simrisk invite bob@example.org ann cat@example.org dan -teams=2")
+    assert "2 teams: bob and ann against cat and dan" in club.site.latest("bob", "invitation").words
     club.say("bob", "yes"), club.say("cat", "no"), club.say("dan", "yes")
     assert club.seats() == ["bob", "ann", "bot", "dan"]
 
@@ -99,7 +100,7 @@ def finished(site, players, terms=""):
 @pytest.mark.parametrize("words", ["REMATCH", "gg! rematch?", "Well played. Anyone up for another game?"])
 def test_a_rematch_has_the_same_table_and_terms_with_the_seats_moved_on(club, words):
     site = club.site
-    finished(site, "ann dan bot", "-moves=2 --deadline=24h --unrated")
+    finished(site, "ann dan bot", "-moves=2 -fog --deadline=24h --unrated")
     site.order("dan", words)
     assert kinds(site.news) == [("ann", "invitation"), ("dan", "info")]
     club.say("ann", "You're on")

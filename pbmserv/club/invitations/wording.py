@@ -15,6 +15,7 @@ from pbmserv.club.invitations import offers
 from pbmserv.engine.maps import is_at_hand, load_map, name_in
 from pbmserv.engine.maps.choosing import MAP
 from pbmserv.engine.options import TURNS, Option, Options, OptionValue
+from pbmserv.engine.teams import TEAMS
 from pbmserv.games import GAMES
 from pbmserv.notices import Note, note
 from pbmserv.prose.document import Block, Bullets, Callout, Heading, Item, Paragraph, SmallPrint, Verbatim
@@ -247,7 +248,7 @@ def _terms(context: Context, offer: Offer) -> list[Block]:
     lines = [
         f"{game.title}: {game.summary}",
         *_settings(offer).in_words(_seconds_allowed(context, offer)),
-        *(_option_in_words(option, chosen[option.name]) for option in options),
+        *(_option_in_words(offer, option, chosen[option.name]) for option in options),
         *(name for name in ("private", "unrated") if chosen.get(name)),
     ]
     if bots := offers.bots_of(offer):
@@ -267,13 +268,28 @@ def _chosen(context: Context, offer: Offer) -> Options:
     return offer.terms
 
 
-def _option_in_words(option: Option, value: OptionValue) -> str:
+def _option_in_words(offer: Offer, option: Option, value: OptionValue) -> str:
+    if option.name == TEAMS.name:
+        return _teams_in_words(offer, int(str(value)))
     if option.name == MAP.name:
         return _map_in_words(str(value))
     if option.name == TURNS.name:
         return option.meaning.replace(" N ", f" {value} ")
     chosen = "on" if value is True else "off" if value is False else str(value)
     return f"{option.name} {chosen}: {option.meaning.removeprefix(f'{chosen}: ')}"
+
+
+def _teams_in_words(offer: Offer, count: int) -> str:
+    """Who would play beside whom, where that is settled and no secret."""
+    named = [each for each in offer.invitations if each.status == "yes" or not each.is_organiser]
+    size, left_over = divmod(len(named), count)
+    if left_over or size < 2 or len(named) > dealing.MOST_SEATS or offer.terms.get("anonymous"):
+        return f"{count} equal teams"
+    names = [
+        each.name if each.account and each.status not in ("no", "unreachable") else "a bot" for each in named
+    ]
+    sides = (listed(names[first : first + size]) for first in range(0, len(names), size))
+    return f"{count} teams: {' against '.join(sides)}"
 
 
 def _map_in_words(key: str) -> str:

@@ -15,6 +15,7 @@ from pbmserv.inbox.invitations.phrases import (
     add_address,
     all_phrases,
     unmistakable_phrases,
+    zone_phrases,
 )
 
 _LINES_READ, _CHARACTERS_READ = 20, 500
@@ -23,7 +24,8 @@ _SIGN_OFF = re.compile(
     r"(?:cheers|(?:many )?thanks|thank you|(?:\w+ )?regards|best(?: wishes)?|love|yours|sincerely"
     r"|ta)(?:\W+\w+)?\W*"
 )
-_CLAUSE_END = re.compile(r"[,;!?]|[.:](?!\w)| [-–—] |(?=\bbut\b)")
+# A colon before a phrase only introduces it: "add my brother: sam@example.org".
+_CLAUSE_END = re.compile(r"[,;!?]|\.(?!\w)|:(?!\w| *[\ue000-\uf8ff])| [-–—] |(?=\bbut\b)")
 # These may stand around a change without altering it.
 _FILLER = re.compile(
     r"""\b(?:yes|yeah|yep|ok|okay|sure|please|pls|thanks|thank\ you|cheers|great|good|fine|perfect|sounds
@@ -63,7 +65,7 @@ def read_changes(
     phrases = all_phrases(names)
     is_adding = True
     for line in _own_words(lines, writer):
-        marked, found = _mark_phrases(line, phrases)
+        marked, found = _mark_phrases(line, [*phrases, *zone_phrases(line)])
         # Further down, an address that nothing introduces is his signature's.
         if not (is_adding or _ADDS.search(line)) and any(effect is add_address for effect, _ in found):
             continue

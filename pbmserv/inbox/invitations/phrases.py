@@ -8,6 +8,7 @@ from typing import Literal
 
 from pbmserv.club.boards.settings import SETTINGS
 from pbmserv.club.boards.terms import split_terms
+from pbmserv.club.zones import zone_of_place
 from pbmserv.engine.maps.choosing import NAME, SHIPPED, USUAL_MAP
 from pbmserv.engine.options import Option, OptionValue, read_switch
 from pbmserv.games import GAMES
@@ -70,6 +71,13 @@ Phrase = tuple[str, Effect]
 def all_phrases(names: Sequence[str]) -> list[Phrase]:
     """In the order in which they are tried. `names` are the ways of naming those in the offer."""
     return [*_about_people(names), *_PHRASES, *_about_games(), *_about_options()]
+
+
+def zone_phrases(line: str) -> Iterator[Phrase]:
+    """Those of a line such as "Paris time". The places are too many for one pattern."""
+    for found in re.finditer(r"\b(?=(\w+(?: \w+)?) time\b)", line):
+        if zone := zone_of_place(found[1]):
+            yield rf"{found[1]} time(?: ?zone)?", _term("zone", zone)
 
 
 def unmistakable_phrases() -> list[Phrase]:
@@ -155,10 +163,13 @@ _PHRASES: tuple[Phrase, ...] = (
         r"|round)s?(?: long)?",
         lambda changes, found: changes.terms.update(turns=str(_number(found["count"]))),
     ),
+    (r"2 ?vs? ?2 ?vs? ?2", _term("teams", "3")),
     (
-        rf"(?P<count>{_NUMBER}) teams|(?:in )?teams|2 ?vs? ?2|3 ?vs? ?3",
+        rf"(?P<count>{_NUMBER}) teams(?: of (?:2|3|two|three))?|(?:in )?teams(?! of)|2 ?vs? ?2|3 ?vs? ?3",
         lambda changes, found: changes.terms.update(teams=str(_number(found["count"] or "2"))),
     ),
+    (r"light fog(?: of war)?", _term("fog", "light")),
+    (r"(?:full|thick) fog(?: of war)?", _term("fog", "full")),
     (r"(?:short|quick) (?:game|one)|keep it short", _term("turns", "20")),
     (rf"(?:no|without|remove|drop|lose)(?: the| any)? {BOT}", _set(bots=0)),
     (rf"fill (?:it |up |the |table |rest |empty |other |seats )*with {BOT}", _set(fills_table=True)),
@@ -178,7 +189,7 @@ _PHRASES: tuple[Phrase, ...] = (
     (
         rf"i(?:'?ll| will|'?m| am)? (?:just|only) (?:want to )?(?:be )?(?:{_MASTER}"
         r"|run(?:ning)? (?:it|the game)"
-        r"|watch(?:ing)?)",
+        rf"|watch(?:ing)?)|{_MASTER} only",
         _set(is_master=True, plays=False),
     ),
     (
@@ -231,7 +242,7 @@ def _about_games() -> Iterator[Phrase]:
 
 def _about_options() -> Iterator[Phrase]:
     for option in _declared():
-        if option.read is read_switch or option.syntax.strip("-") == option.name:
+        if option.read is read_switch or option.stands_alone or option.syntax.strip("-") == option.name:
             word = rf"{option.name}(?: of war)?"
             yield rf"(?:no|without|not) {word}|{word} off", _term(option.name, "off")
             yield word, _term(option.name, True)
