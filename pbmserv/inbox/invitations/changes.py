@@ -24,8 +24,9 @@ _SIGN_OFF = re.compile(
     r"(?:cheers|(?:many )?thanks|thank you|(?:\w+ )?regards|best(?: wishes)?|love|yours|sincerely"
     r"|ta)(?:\W+\w+)?\W*"
 )
-# A colon before a phrase only introduces it: "add my brother: sam@example.org".
-_CLAUSE_END = re.compile(r"[,;!?]|\.(?!\w)|:(?!\w| *[\ue000-\uf8ff])| [-–—] |(?=\bbut\b)")
+_CLAUSE_END = re.compile(r"[,;!?]|[.:](?!\w)| [-–—] |(?=\bbut\b)")
+# It ends no clause: "add my brother: sam@example.org".
+_COLON_BEFORE_ADDRESS = re.compile(r":(?= \S+@)")
 # These may stand around a change without altering it.
 _FILLER = re.compile(
     r"""\b(?:yes|yeah|yep|ok|okay|sure|please|pls|thanks|thank\ you|cheers|great|good|fine|perfect|sounds
@@ -65,7 +66,7 @@ def read_changes(
     phrases = all_phrases(names)
     is_adding = True
     for line in _own_words(lines, writer):
-        marked, found = _mark_phrases(line, [*phrases, *zone_phrases(line)])
+        marked, found = _mark_phrases(_COLON_BEFORE_ADDRESS.sub("", line), [*phrases, *zone_phrases(line)])
         # Further down, an address that nothing introduces is his signature's.
         if not (is_adding or _ADDS.search(line)) and any(effect is add_address for effect, _ in found):
             continue
