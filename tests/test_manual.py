@@ -66,7 +66,7 @@ def test_the_public_functions_raise_one_kind_of_error(call, cause):
 
 
 def test_the_orders_of_the_readme_are_read():
-    assert pbmserv.parse(fenced("README.md", "text")[0]) == (("mid 4 -> egy", "naf 2 -> egy"), (), ())
+    assert pbmserv.parse(fenced("README.md", "text")[1]) == (("mid 4 -> egy", "naf 2 -> egy"), (), ())
 
 
 def test_the_first_game_is_played_as_the_manual_says(make_site):

@@ -21,11 +21,14 @@ _CONTRACTIONS = {
     r"\bwill not\b|\bwont\b": "won't",
     r"\b(do|did|would|could)(?: not|nt)\b": r"\1n't",
 }
-_START = r"(?:^|(?<=[,.!?;:\n(-])) *(?:(?:o+h+|ah+|hi|hey|hello|well|so|but|and|sorry|sadly|hell|um+|hm+) )*"
+_START = (
+    r"(?:^|(?<=[,.!?;:\n(-])) *"
+    r"(?:(?:o+h+|ah+|hi|hey|hello|well|so|but|and|sorry|sadly|hell|heck|omg|(?:my )?god|wow|um+|hm+) )*"
+)
 _END = r"(?= *(?:$|[^\w\s']|\n|(?:thanks?|please|sorry|mate|man|then|but|and|too|though)\b))"
 _YES_WORDS = (
     r"y+e+s+|ye[ap]h?|yeah+|yup|yea|aye|ok(?:ay|ey)?|(?:i )?confirm(?:ed)?|ja|oui|sí|sim|tak|да"
-    r"|absolutely|definitely|certainly|of course|sure thing|ya sure"
+    r"|absolutely|definitely|certainly|of course|sure (?:thing|am)|ya sure"
 )
 _YES_ALONE = (
     r"y|k|ya|yah|si|sure|for sure|indeed|(?:i )?(?:accept(?:ed)?|agreed?|approved?)|go ahead|go for it"
@@ -41,38 +44,45 @@ _PATTERNS = {
     # They hold a negation, and mean yes.
     "eager": r"\bwhy (?:the \w+ )?not\b|\b(?:can't|couldn't) (?:wait|resist|refuse|say no)\b"
     r"|\bwouldn't miss\b|\bdon't mind if i do\b|\bhow (?:could|can) i (?:refuse|resist|say no)\b"
-    r"|\bno (?:problem|prob|worries)\b|\bthought you'd never ask\b|\bsay no more\b",
+    r"|\bno (?:problem|prob|worries)\b|\bthought you'd never ask\b|\bsay no more\b"
+    r"|\bdon't (?:count|leave) (?:me|us) out\b",
+    # They hold a way of saying yes, and mean no.
+    "spurns": r"\b(?:don't|never|can't|no need to) (?:count|consider|deal|put|sign|add|include) (?:me|us)\b"
+    r"(?: (?:in|down|up)\b)?|\b(?:don't|can't) count on me\b|\brain ?check\b\??",
     "agrees": rf"{_START}(?:(?:{_YES_WORDS})\b(?! (?:not|no|so|wh[oa]t?|when|how)\b)|(?:{_YES_ALONE}){_END})"
     rf"|\bbut (?:yes|sure|ok|okay){_END}",
     "joins": r"\b(?:count|consider|deal|put) (?:me|us) (?:in|down)\b|\bsign (?:me|us) up\b"
-    r"|\bi'll (?:play|join)\b"
+    r"|\bi'll (?:play|join|take (?:a seat|part))\b|\b(?:save|keep) me a (?:seat|place|spot)\b"
+    rf"|\b(?:count on me|i want in|let me in|challenge accepted|i'll be there|i can (?:play|join)){_END}"
     r"|\b(?:i'm|we're|i'd be) (?:so |totally |definitely |all |also )?(?:game\b|up for\b|keen\b|on board\b"
     rf"|(?:in|down)(?:{_END}| (?:for|as well)\b))|\bi'm (?:playing|joining){_END}"
-    rf"|{_START}(?:in|me too|(?:add |include )?me|(?:i'm )?ready|up for (?:it|that)|game on"
-    rf"|bring it(?: on)?|you bet|you're on|deal|go on){_END}"
+    rf"|{_START}(?:(?:totally |so |all )?in|me too|(?:please )?(?:add |include )?me|(?:i'm )?ready"
+    rf"|up for (?:it|that)|game on|bring it(?: on)?|you bet|you're on|deal|go on){_END}"
     rf"|{_START}let's (?:go+|play|do (?:it|this)|roll|start|begin|have a go|give it a)\b",
     "likes": r"\bsounds? (?:like )?(?:really |very )?(?:good|great|fun|fine|awesome|brilliant|a plan)\b"
-    rf"|\b(?:love|like|happy|glad|delighted|want) to(?: play| join| try)?(?!,? but\b){_END}"
+    rf"|\b(?:love|like|happy|glad|delighted|want) to(?: play| join(?: in| you(?: all)?)?| try)?"
+    rf"(?!,? but\b){_END}|\bi'd (?:love|like) (?:that|it){_END}"
     r"|\bgive it a (?:go|try|shot)\b|\blooking forward\b|\b(?:with pleasure|be delighted)\b"
-    r"|\blooks (?:good|right|fine)\b"
+    r"|\blooks (?:good|right|fine)\b|\b(?:works for|fine (?:by|with)|suits) me\b|\bready when you are\b"
+    rf"|\bi'm (?:very |definitely )?(?:interested|available|free){_END}"
     rf"|{_START}(?:great|cool|awesome|brilliant|perfect|fine|al+ ?right|gladly|totally|good idea){_END}",
     "refuses": rf"{_START}(?:(?:no+|n|non|cancel|stop|never ?mind|pass|out|no way){_END}"
     r"|(?:nope|nah|nein|нет)\b|no (?:i|i'm|i'll|i'd|not|don't)\b)"
-    r"|\b(?:count|leave) (?:me|us) out\b|\bsit (?:this|it)(?: one| game| round)? out\b"
+    r"|\b(?:count|leave) (?:me|us) out\b|\bsit(?:ting)? (?:this|it)(?: one| game| round)? out\b"
     rf"|\b(?:i'm|we're) out(?:{_END}| (?:this|for)\b)"
     r"|\b(?:i'll|i|to|gonna|must) (?:pass|skip|decline|bow out)\b"
-    r"|\bnot (?:this (?:time|one|round|game)|for me|interested|(?:really )?my (?:thing|cup)|now"
-    r"|right now|today|me)\b"
+    r"|\bnot (?:this (?:time|one|round|game|year|month)|a chance|for me|interested"
+    r"|(?:really )?my (?:thing|cup)|now|right now|today|me)\b"
     r"|\b(?:absolutely|definitely|certainly|course|afraid|unfortunately|sadly|rather|better) not\b"
-    r"|\bno thank|\bto say no\b"
-    r"|\bno can do\b"
+    r"|\bno (?:thank|thx|ta\b)|\b(?:to|must) say no\b|\bno can do\b|\bwish i could\b"
     r"|\b(?:next|another|other) time\b|\bchanged my mind\b|\b(?:fun|ahead|on|play) without me\b"
     r"|\bso no(?=[.!,]|$)|\bgive (?:it|this(?: one)?) a miss\b",
     "objects": rf"\b(?:can't|won't|couldn't)(?: really)?(?:{_END}| {_TAKE_PART}\b)"
-    r"|\bunable\b|\bdon't (?:really )?(?:want|have|think|fancy|do|like)\b"
-    r"|\b(?:too busy|too much on|swamped|no time|not (?:in|playing|joining|going|up for|keen))\b",
+    r"|\b(?:unable|not able)\b|\bdon't (?:really )?(?:want|have|think|fancy|do|like)\b"
+    r"|\b(?:too busy|too much (?:going )?on|swamped|no time|not (?:in|playing|joining|going|up for|keen))\b",
     "doubts": r"\b(?:maybe|perhaps|possibly|probably|might|depends|unsure|not (?:yet )?sure|not yet)\b"
     r"|\blet (?:me (?:think|check|see|ask)|you know)\b|\b(?:don't know|dunno|get back to you)\b"
+    r"|\byes (?:and|or) no\b"
     r"|\b(?:only if|as long as|unless|provided)\b|\bif\b(?! (?:you|that's|it's (?:ok|not too)"
     r"|there(?:'s| is)))",
     # An "ok" before a question only shows that he has read it.
@@ -90,7 +100,7 @@ _PATTERNS = {
 
 def yes_or_no(lines: Iterable[str]) -> Answer:
     """What typed lines answer to an invitation or an offer. A yes may come with wishes or questions."""
-    text = _pattern("eager").sub(", yes,", _simplified(lines))
+    text = _pattern("spurns").sub(", no,", _pattern("eager").sub(", yes,", _simplified(lines)))
     if _has("automatic", text):
         return "unclear"
     # What is only asked about is not said.
@@ -113,7 +123,7 @@ def yes_or_no(lines: Iterable[str]) -> Answer:
 def is_plain_yes(lines: Iterable[str]) -> bool:
     """Whether the lines say yes with no reservation, as it takes to do what cannot be undone."""
     text = _pattern("eager").sub(",", _simplified(lines))
-    if any(_has(name, text) for name in ("refuses", "automatic")):
+    if any(_has(name, text) for name in ("refuses", "spurns", "automatic")):
         return False
     return any(
         _has("agrees", line) and not _has("reserves", line) and not _has("doubts", line)

@@ -124,6 +124,8 @@ class ReportMail(BoardMail):
                 yield SmallPrint(f"{_SECOND_MAIL} {_AHEAD * bool(self._game.turns_ahead)}".strip())
             else:
                 yield SmallPrint(_MORE_REPORTS if notice.own_turns_only else _FEWER_REPORTS)
+        elif self._view.seat:
+            yield Paragraph("Another game? Answer with the word REMATCH, and the same table is invited.")
         if facts.seed:
             command = f"{facts.game} history {facts.number}"
             yield SmallPrint(f'Fair play: "{command}" gets the record, which replays from this seed:')

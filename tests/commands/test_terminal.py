@@ -1,6 +1,8 @@
 """`pbmserv parse` and `pbmserv send`."""
 
 import json
+import re
+import shlex
 from pathlib import Path
 
 import pytest
@@ -30,6 +32,12 @@ def test_parse_reads_a_file_however_it_was_saved(tmp_path, capsys, encoding, new
     assert out == "mid 4 -> egy\n"
     remarks = [line.split(": ")[:2] for line in err.splitlines()]
     assert remarks == [["line 1", "ignored"], ["line 3", "not an order"], ["line 6", "refused"]]
+
+
+def test_the_steps_that_make_run_prints_play_a_first_turn(tmp_path, capsys):
+    for step in re.findall(r"\$\(SEND\) (.*)'", (Path(__file__).parents[2] / "Makefile").read_text()):
+        assert main(["--home", str(tmp_path), "send", "--from", "ann@example.org", *shlex.split(step)]) == 0
+    assert "Turn 2:" in capsys.readouterr().out
 
 
 def test_a_first_turn_is_played_from_the_terminal(tmp_path, capsys):

@@ -101,6 +101,7 @@ def finished(site, players, terms=""):
 def test_a_rematch_has_the_same_table_and_terms_with_the_seats_moved_on(club, words):
     site = club.site
     finished(site, "ann dan bot", "-moves=2 -fog --deadline=24h --unrated")
+    assert "REMATCH" in site.latest("dan").words
     site.order("dan", words)
     assert kinds(site.news) == [("ann", "invitation"), ("dan", "info")]
     club.say("ann", "You're on")
