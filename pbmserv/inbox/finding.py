@@ -26,7 +26,7 @@ _GREETING = re.compile(r"\s*(?:hi|hello|hey|dear)(?: [\w-]+){0,2}[\s,.!]*", re.I
 # No command has these, and hardly a sentence goes without them.
 _TALK = re.compile(
     r"\b(?:i|me|my|we|us|our|you|an?|the|of|for|to|up|in|on|it|is|this|who|any(?:one|body)|game|night|play)\b"
-    r"|[?!]\W*$|^\W*(?:risk|join|subscribe|start|stop|never)\W*$",
+    rf"|[?!]\W*$|^\W*(?:{'|'.join(GAMES)}|games|join|invite|challenge|subscribe|start|stop|never)\W*$",
     re.IGNORECASE,
 )
 _SYNTAX = re.compile(r"[@=]|(?:^| )(?:#?[0-9]{1,3}\b|[-–—]+[a-z]|bot\b)|^signup\b", re.IGNORECASE)

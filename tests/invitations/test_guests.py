@@ -233,6 +233,7 @@ def test_an_outsider_has_two_mails_a_week_whoever_asks(friends):
         ("", ""),
         ("Risk?", "Hi,\nhow does this work?"),
         ("join", ""),
+        ("Junior", "For my son, please"),
         ("", "yes"),
     ],
 )

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import takewhile
 
 from msgspec.structs import replace
-from sqlalchemy import or_, select
+from sqlalchemy import ColumnElement, or_, select
 
 from pbmserv.club.accounts import members
 from pbmserv.club.context import Context, PlayError
@@ -105,7 +105,7 @@ def _is_believed(context: Context, mail: PreparedMail) -> bool:
 
 def _thread_of(context: Context, mail: PreparedMail) -> Offer | None:
     """The offer whose mail this one answers. Some mail programs name only the friend's mail, or none."""
-    is_its_thread = Offer.message_id.in_(mail.references)
+    is_its_thread: ColumnElement[bool] = Offer.message_id.in_(mail.references)
     if mail.subject and (mail.references or mail.is_reply):
         has_reader = Offer.invitations.any(Invitation.address.in_([each.address for each in mail.others]))
         is_its_thread |= (Offer.subject == mail.subject[: offers.LONGEST_SUBJECT]) & has_reader
