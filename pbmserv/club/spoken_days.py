@@ -27,7 +27,7 @@ _DATE_FORMS = (
 )
 _SLASHED = re.compile(r"(?<![0-9/])([0-9]{1,2})/([0-9]{1,2})(?:/([0-9]{4}|[0-9]{2}))?(?![0-9/])")
 _SPELLINGS = {
-    r"\.\.|[–—−]| - ": " - ",
+    r"\.\.|[–—−]| - |(?<=[0-9](?:st|nd|rd|th))-": " - ",
     r"(?<=[0-9])(?:st|nd|rd|th)\b|,|\b(?:the|of|all|whole|on|inclusive|included|over|during)\b": " ",
     r"\bfortnight\b": "2 weeks",
     r"\b(?:a )?couple\b": "2",
@@ -42,7 +42,14 @@ MENTIONS_DAYS = re.compile(
     r"|[0-9][-./][0-9]|[0-9](?:st|nd|rd|th)\b",
     re.IGNORECASE,
 )
-HOW_TO_WRITE = 'write the days like "10 July to 24 July"'
+_WORD_OF_DAYS = (
+    rf"(?:[0-9][\w./-]*|{_MONTH}|{_WEEKDAY}|{_UNTIL}|from|between|for|next|this|back|days?|week(?:end)?s?"
+    r"|today|tomorrow|(?:i'm|i'll be)(?= back))(?!\S)"
+)
+_RUN_OF_DAYS = re.compile(rf"(?<!\S){_WORD_OF_DAYS}(?: {_WORD_OF_DAYS})*")
+# A bare "3-1" is more likely a score.
+_NAMES_DAYS = re.compile(rf"\b(?:{_MONTH}|{_WEEKDAY}|day|week|tomorrow)|[0-9]/[0-9]|[0-9]{{4}}-")
+_HOW_TO_WRITE = 'write the days like "10 July to 24 July"'
 
 
 def with_digits(text: str) -> str:
@@ -59,10 +66,20 @@ def read_span(text: str, today: date) -> Span:
     texts = {_with_dots(text, 1, 2), _with_dots(text, 2, 1)}
     spans = {span for each in texts if (span := _span(each.strip(" ."), today))}
     if len(spans) > 1:
-        raise ValueError(f"a date with a slash can be read in two ways, so {HOW_TO_WRITE}")
+        raise ValueError(f"a date with a slash can be read in two ways, so {_HOW_TO_WRITE}")
     if not spans:
-        raise ValueError(HOW_TO_WRITE)
+        raise ValueError(_HOW_TO_WRITE)
     return spans.pop()
+
+
+def span_within(sentence: str, today: date) -> Span | None:
+    """The days that a sentence names among its other words, if it names any."""
+    for run in filter(_NAMES_DAYS.search, _RUN_OF_DAYS.findall(with_digits(sentence))):
+        with suppress(ValueError):
+            return read_span(
+                re.sub(r"^(?:and|to|-) |(?: (?:and|to|for|from|back|i'm|i'll be|-))+$", "", run), today
+            )
+    return None
 
 
 def _with_dots(text: str, day: int, month: int) -> str:

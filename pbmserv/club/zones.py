@@ -1,5 +1,6 @@
 """Time zones: which one a player is shown, and reading one as people name theirs."""
 
+import re
 import unicodedata
 from collections import Counter
 from difflib import get_close_matches
@@ -10,21 +11,22 @@ from zoneinfo import available_timezones
 from pbmserv.prose.words import offset_name
 from pbmserv.store.tables import Account, Board
 
+_OFFSET = re.compile(r"(?:utc|gmt) ?([+−–-]) ?(0?[0-9]|1[0-4])(?::?(00|30|45))?", re.IGNORECASE)
 # People write the winter's abbreviation all year, and mean their own clock. The zone database's EST
 # and MST never change for summer.
 _ABBREVIATIONS = {
     "America/St_Johns": "nst ndt",
     "America/Halifax": "adt",
-    "America/New_York": "est edt et",
+    "America/New_York": "est edt et eastern",
     "America/Chicago": "cdt ct",
-    "America/Denver": "mst mdt mt",
-    "America/Los_Angeles": "pst pdt pt",
+    "America/Denver": "mst mdt mt mountain",
+    "America/Los_Angeles": "pst pdt pt pacific",
     "America/Anchorage": "akst akdt",
     "Pacific/Honolulu": "hst",
     "America/Sao_Paulo": "brt",
     "Europe/London": "bst uk",
     "Europe/Lisbon": "wet west",
-    "Europe/Paris": "cet cest met",
+    "Europe/Paris": "cet cest met central_european",
     "Europe/Berlin": "mez mesz",
     "Europe/Athens": "eet eest",
     "Europe/Moscow": "msk",
@@ -86,6 +88,16 @@ def zone_of_place(name: str) -> str | None:
 
 
 @cache
+def _names() -> dict[str, str]:
+    """Each zone by its name, and by the last part of that."""
+    zones = {name.lower(): name for name in available_timezones() - {"localtime", "Factory"}}
+    cities = {
+        key.rpartition("/")[2]: name for key, name in sorted(zones.items()) if not key.startswith("etc/")
+    }
+    return cities | zones
+
+
+@cache
 def _places() -> dict[str, str]:
     def rows(table: str) -> list[list[str]]:
         lines = (files("tzdata") / "zoneinfo" / table).read_text(encoding="utf-8").splitlines()
@@ -99,15 +111,14 @@ def _places() -> dict[str, str]:
 
 
 def read_zone(text: str) -> str:
-    """Read a time zone by its name, its city or its abbreviation, in any letter case."""
+    """Read a time zone by its name, its city, its abbreviation or its offset, in any letter case."""
+    if found_offset := _OFFSET.fullmatch(text.strip()):
+        sign, hours, minutes = found_offset.groups("0")
+        return offset_name((int(hours) * 60 + int(minutes)) * (1 if sign == "+" else -1))
     wanted = text.strip().lower().replace(" ", "_")[:40]
     if wanted in _AMBIGUOUS:
         raise ValueError(f"{wanted.upper()} is ambiguous, so name your zone, such as {_AMBIGUOUS[wanted]}")
-    zones = {name.lower(): name for name in available_timezones() - {"localtime", "Factory"}}
-    cities = {
-        key.rpartition("/")[2]: name for key, name in sorted(zones.items()) if not key.startswith("etc/")
-    }
-    known = cities | zones
+    known = _names()
     short = {word: name for name, words in _ABBREVIATIONS.items() for word in words.split()}
     if found := short.get(wanted) or known.get(wanted) or zone_of_place(text[:40]):
         return found

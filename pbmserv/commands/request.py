@@ -101,6 +101,7 @@ class Request:
 
     A phrase is tried in any letter case, without greetings, "please", emoji and end marks, and with
     "I am" spelt "I'm". It matches no question but one like "can we ...?", which is then asked about.
+    One that takes any words has them in a group named `guess`. It is tried last, and they may be orders too.
     """
 
     syntax: str

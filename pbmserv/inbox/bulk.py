@@ -14,10 +14,14 @@ from pbmserv.prose.yes_or_no import sounds_automatic, yes_or_no
 _LINES_READ = 40
 _LONGEST_LINE = 200
 _MOST_WORDS_WITHOUT_A_QUOTE = 40
+# "I'll be out of Peru by Friday" and "your ticket to win" are a player's words.
 _TELLS_OF_ABSENCE = re.compile(
-    r"\b(?:(?:am|is|['’]m|be|currently) (?:away|out|travell?ing|unavailable)|on "
-    r"(?:vacation|holiday|leave)|ticket"
-    r"|automat|abwesen|urlaub|absent|congé|ausente|vacaciones|assente|afwezig)",
+    r"(?:\b(?:I(?: am|['’]m|['’]ll be| will be)|we(?: are|['’]re)|currently)) "
+    r"(?:away|out|travell?ing|unavailable|absent|on (?:vacation|holiday|leave))"
+    r"(?: (?:until|till|through|today|this week|from (?:[0-9]|my desk|the office|\w+day|\w+ [0-9])"
+    r"|and will)|\.|$)"
+    r"|\bticket\b[^.]{0,20}[0-9]|\b(?:automatisch|automatique|abwesen|urlaub|congé|ausente|vacaciones|assente"
+    r"|afwezig|je suis absent)",
     re.IGNORECASE,
 )
 

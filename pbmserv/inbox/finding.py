@@ -7,6 +7,7 @@ from itertools import islice
 
 from pbmserv.club.accounts import members
 from pbmserv.commands import parser
+from pbmserv.commands.declaration import DECLARED
 from pbmserv.commands.parser import NotACommandError
 from pbmserv.commands.prepared import Invocation, PreparedMail
 from pbmserv.engine.notation.reading import read_orders
@@ -20,6 +21,8 @@ from pbmserv.prose.lines import BodyLine, typed
 MOST_COMMANDS = 20
 MOST_LINES_OF_MULTIPLE = 200
 _MOST_WORDS_OF_A_FAREWELL = 12
+
+_AFTER_HELP = ("me", "with", "on", "about", "for", "to", "how", "i", "the", "please", "-")
 
 _OWN_TAG = re.compile(rf"\[(?:pbmserv|(?:{'|'.join(GAMES)}) [0-9]+)\]")
 _GREETING = re.compile(r"\s*(?:hi|hello|hey|dear)(?: [\w-]+){0,2}[\s,.!]*", re.IGNORECASE)
@@ -82,6 +85,8 @@ def _in_new_mail(subject: str, lines: Sequence[BodyLine], sender: Sender, has_ot
             if is_ours and body is lines and not parser.words_for_login(line)[1:]:
                 return _with_body(parser.parse(line), body, sender)
             invocation = read_command(line, sender)
+            if _only_begins_with_help(invocation, is_subject=body is lines):
+                continue
             if not (parser.has_login(invocation) and _is_wish(line, invocation, sender)):
                 return _with_body(invocation, body, sender)
         except NotACommandError as error:
@@ -104,6 +109,15 @@ def _is_talk(line: str, sender: Sender, has_others: bool) -> bool:
         return False
     with sender.reading() as context:
         return not any(members.find(context, word) for word in parser.words_for_login(line)[:1])
+
+
+def _only_begins_with_help(invocation: Invocation, is_subject: bool = False) -> bool:
+    """Whether a line is a sentence, as `Help desk is open` is and `help change password` is not."""
+    words = invocation.words.get("TOPIC", "").lower().strip(" .!?").split()
+    known = {*GAMES, *(keyword for each in DECLARED for keyword in each.keywords)}
+    if invocation.head != ("help",) or len(words) < 2 or known.issuperset(words):
+        return False
+    return not (is_subject and words[0] in {*known, *_AFTER_HELP})
 
 
 def _is_wish(line: str, invocation: Invocation, sender: Sender) -> bool:
@@ -136,7 +150,7 @@ def _is_meant(invocation: Invocation, rest: Sequence[BodyLine], known: SenderFac
         return False
     if invocation.verb == "multiple" or (is_unmistakable and command.reads_body):
         return True
-    if _holds_play(rest, known):
+    if _only_begins_with_help(invocation) or _holds_play(rest, known):
         return False
     if is_unmistakable or len(invocation.head) > 1 or invocation.verb == "signup":
         return True

@@ -27,7 +27,7 @@ def answer(asker: Asker, token: Token) -> OutgoingMail:
         return replace(requests.carry_out(asker, wishes), postscript=_NOT_PASSED_ON)
     # A master who is asked for more time says "Of course" and "deadline +24h" in one mail.
     if token.details.get("as_master") and (
-        actions := [wish for wish in wishes.found if wish.keyword == "PAUSE"]
+        actions := [wish for wish in wishes.found if wish.keyword in ("PAUSE", "AUDIT")]
     ):
         return requests.carry_out(asker, Wishes(actions, ()), lambda _: _pass_on(asker, token))
     sent = _pass_on(asker, token)
@@ -45,6 +45,8 @@ def _is_for_server(asker: Asker, token: Token, wish: Wish) -> bool:
             and not wish.is_question
             and (bool(token.details.get("as_master")) or is_named_action(wish))
         )
+    if wish.keyword == "AUDIT" and token.details.get("as_master"):
+        return wish.text.lower().startswith("audit")
     if wish.keyword == "UNSUBSCRIBE":
         return wish.text.lower() == "unsubscribe" or bool(token.details.get("is_broadcast"))
     return wish.is_keyword and not wish.is_question

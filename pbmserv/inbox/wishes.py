@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import islice
+from itertools import islice, product
 
 from pbmserv.commands.catalogue import REQUESTS
 from pbmserv.commands.request import Wish
@@ -15,7 +15,8 @@ from pbmserv.prose.yes_or_no import sounds_automatic
 
 _MOST_SENTENCES = 60
 _LONGEST_SENTENCE = 400
-_MOST_CLAUSES = 8
+_MOST_CLAUSES = 12
+_MOST_TRIES = 150
 _PLAIN_ORDER = re.compile(r"\W*+[a-z]{3} (?:[0-9]++|all)(?: ?-?> ?[a-z]{3})?\s*+", re.IGNORECASE)
 # A full stop ends a sentence, but not within a date, a userid or "10 Aug. to".
 _SENTENCE = re.compile(
@@ -26,28 +27,45 @@ _CLAUSE_BREAK = re.compile(
 )
 _DECORATION = re.compile(r"[:;]-?[()DP](?!\w)|[^\w\s,.:/+#=@'–—−-]")
 _OPEN_END = re.compile(r"(?:[0-9,]|\b(?:to|from|until|till|with|if|that|then|not|and|or|in|on|me|said))$")
-_POLITE = r"(?:can|could|would|will) you|(?:can|could|shall|may) (?:we|i)|is it (?:ok|possible) (?:to|if)"
+_POLITE = (
+    r"(?:can|could|would|will) (?:you|someone|somebody)|(?:can|could|shall|may) (?:we|i)|how (?:do|can) i"
+    r"|(?:is it|would it be) (?:ok|possible) (?:to|if)|is there a way to"
+)
 _LEAD = (
-    r"hi|hello|hey|ok|okay|oh|ah|ugh|well|right|sorry|please|pls|plz|kindly|actually|anyway|also|and|but|so|as"
+    r"hi|hello|hey|ok|okay|oh|ah|ugh|well|right|sorry|please|kindly|actually|anyway|also|and|but|so|as"
     r"|because|since|just|btw|by the way|fyi|p\.?s\.?|gg|guys|folks|all|everyone|note(?: that)?|heads up"
-    r"|(?:so|to let|letting) you know(?: that)?|i think|i guess|i'm afraid|unfortunately|sadly|that's it"
+    r"|(?:so|to let|letting) you know(?: that)?|i think|i guess|i'm afraid|unfortunately|sadly|how about you"
+    r"|that's it"
 )
 _TRAIL = (
-    r"please|pls|plz|thanks|thank you|thx|cheers|sorry|guys|folks|all|everyone|then|too|btw|fyi|lol|gg"
+    r"please|thanks|thank you|thx|cheers|sorry|guys|folks|all|everyone|then|too|btw|fyi|lol|gg"
     r"|i'm afraid|if (?:that's|that is|it's) (?:ok|okay|al+ ?right|fine)|if possible|if you can"
+    r"|for me|(?:right )?now|asap|immediately|at once|permanently|completely|for good"
 )
+_COURTESIES = re.compile(rf"(?:(?:{_LEAD}|{_TRAIL})\b\W*+){{0,6}}", re.IGNORECASE)
 # In another clause, these make a sentence a threat, a report or a guess.
 _NOT_MEANT = re.compile(
     r"\b(?:if|unless|otherwise|or|when(?:ever)?|once|said|says?|told|wrote|writes?|asked|typed?|thought"
     r"|suppose|imagine|pretend|maybe|perhaps|example|wish|not$|one more(?! thing)|next time)\b",
     re.IGNORECASE,
 )
-_JOKE = re.compile(r"\b(?:(?:just|only) (?:kidding|joking)|jk|j/k|not really)\b", re.IGNORECASE)
+_JOKE = re.compile(
+    r"(?:\b(?:(?:just|only) (?:kidding|joking)|jk|j/k|not really)|\? (?:never|no way|not a chance))\b",
+    re.IGNORECASE,
+)
+_OF_HIMSELF = re.compile(r" ?(?:i|we|my)\b", re.IGNORECASE)
 _SPELLINGS = {
     "[’‘`´]": "'",
     r"\bi ?a?m\b": "I'm",
-    r"\bi will\b": "I'll",
+    r"\bi (?:will|shall)\b": "I'll",
+    r"\bi have(?= (?:just |got |booked |moved |had |been |decided |come ))": "I've",
+    r"\bpl[sz]\b": "please",
+    r"\bwk\b": "week",
+    r"\bhols\b": "holiday",
     r"\bi would\b": "I'd",
+    r"\bhalf a day\b": "12 hours",
+    r"\bwanna\b": "want to",
+    r"\bit is\b": "it's",
     r"\blets\b|\blet us\b": "let's",
     r"\bdo ?no?t\b": "don't",
 }
@@ -73,17 +91,20 @@ def find_wishes(
     body, own = [*body[:start], *(line for line in body[start:] if not line.is_typed)], own[:start]
     own += [""] * (len(body) - start)
     is_earnest = not sounds_automatic(own) and not _JOKE.search(" ".join(own))
-    text = _unwrapped(own)
+    clauses = list(islice(_clauses(_unwrapped(own), seat_names), _MOST_TRIES))
+    taken: dict[tuple[int, int], Wish] = {}
+    for guessing, (start, end, words, is_asked) in product((False, True), clauses):
+        if any(start < other_end and other_start < end for other_start, other_end in taken):
+            continue
+        readings = (wish for wish in _readings(words, is_asked, guessing) if is_earnest or wish.is_keyword)
+        if wish := next(filter(applies, readings), None):
+            taken[start, end] = wish
     found: list[Wish] = []
-    sentences = (each for each in _SENTENCE.finditer(text) if not _PLAIN_ORDER.fullmatch(each[0]))
-    spans = []
-    for sentence in islice(sentences, _MOST_SENTENCES):
-        for start, end, wish in _in_sentence(
-            sentence[0], lambda wish: (is_earnest or wish.is_keyword) and applies(wish)
-        ):
-            spans.append((sentence.start() + start, sentence.start() + end))
-            if REQUESTS[wish.keyword].is_gathered or not any(_is_same(wish, each) for each in found):
-                found.append(wish)
+    for _, wish in sorted(taken.items()):
+        if REQUESTS[wish.keyword].is_gathered or not any(_is_same(wish, each) for each in found):
+            found.append(wish)
+    # A guess may have an order among its words, so they stay.
+    spans = [span for span, wish in taken.items() if not wish["guess"]]
     return Wishes(_gathered([*found, *closing]), _without(body, own, spans) if found else body)
 
 
@@ -133,39 +154,48 @@ def _unwrapped(lines: Sequence[str]) -> str:
     for line, below in zip(lines, [*lines[1:], ""], strict=True):
         word = below.partition(" ")[0]
         goes_on = word and (not word[0].isupper() or _OPEN_END.search(line[-10:]))
-        is_wrapped = goes_on and is_full(line, f"{word}        ") and not _PLAIN_ORDER.fullmatch(below)
+        is_cut = is_full(line, f"{word}        ") or line.endswith(
+            (" from", " until", " to", " not", " never")
+        )
+        is_wrapped = goes_on and is_cut and not _PLAIN_ORDER.fullmatch(below)
         pieces += [line, " " if is_wrapped else "\n"]
     return "".join(pieces)
 
 
-def _in_sentence(sentence: str, applies: Callable[[Wish], bool]) -> Iterator[tuple[int, int, Wish]]:
-    """Each request in a sentence, and its span. The longest run of clauses is tried first."""
-    breaks = list(_CLAUSE_BREAK.finditer(sentence[:_LONGEST_SENTENCE]))
-    if len(sentence) > _LONGEST_SENTENCE or len(breaks) > 2 * _MOST_CLAUSES:
-        return
-    starts = [0, *(each.end() for each in breaks)]
-    ends = [*(each.start() for each in breaks), len(sentence)]
-    first = 0
-    while first < len(starts):
-        for last in reversed(range(first, min(first + _MOST_CLAUSES, len(starts)))):
-            start, end = starts[first], ends[last]
-            is_asked = sentence.rstrip().endswith(("?", "?!")) and not any(map(str.isalpha, sentence[end:]))
-            if _NOT_MEANT.search(_tidied(f"{sentence[:start]} {sentence[end:]}")):
+def _clauses(text: str, seat_names: Collection[str]) -> Iterator[tuple[int, int, str, bool]]:
+    """Each run of clauses that may be a request, longest first: its span, its words, and whether it asks."""
+    sentences = (each for each in _SENTENCE.finditer(text) if not _PLAIN_ORDER.fullmatch(each[0]))
+    for found in islice(sentences, _MOST_SENTENCES):
+        sentence = found[0]
+        breaks = list(islice(_CLAUSE_BREAK.finditer(sentence), _MOST_CLAUSES))
+        if len(sentence) > _LONGEST_SENTENCE or len(breaks) == _MOST_CLAUSES:
+            continue
+        ends = [len(sentence), *(each.start() for each in reversed(breaks))]
+        for start, end in product([0, *(each.end() for each in breaks)], ends):
+            before, clause, after = sentence[:start], sentence[start:end], sentence[end:]
+            # As in "Bob, leave the game".
+            if before.strip(" ,:").lower() in seat_names and not _OF_HIMSELF.match(clause):
                 continue
-            if wish := next(filter(applies, _readings(sentence[start:end], is_asked)), None):
-                yield start, end, wish
-                first = last
-                break
-        first += 1
+            if start < end and (words := _meant(clause, f"{before} {after}")):
+                is_asked = "?" in sentence[-3:] and not any(map(str.isalpha, after))
+                yield found.start() + start, found.start() + end, words, is_asked
 
 
-def _readings(words: str, is_asked: bool) -> Iterator[Wish]:
-    is_quotation = words.strip().startswith(('"', "“")) and not words.strip(' "“”.!').isupper()
-    if is_quotation or not (text := _tidied(words)):
-        return
+def _meant(clause: str, around: str) -> str:
+    """The clause's words, tidied; or none, if the rest of its sentence shows that they ask for nothing."""
+    is_quotation = clause.strip().startswith(('"', "“")) and not clause.strip(' "“”.!').isupper()
+    if is_quotation or ">" in clause or _NOT_MEANT.search(around := _tidied(around)):
+        return ""
+    words = _tidied(clause)
+    # As in "Bob, resign!", and in a list.
+    is_fragment = " " not in words and not words.isupper()
+    return "" if is_fragment and not _COURTESIES.fullmatch(around) else words
+
+
+def _readings(text: str, is_asked: bool, guessing: bool) -> Iterator[Wish]:
     for declared in REQUESTS.values():
         for phrase in declared.phrases:
-            found = _pattern(phrase).fullmatch(text)
+            found = ("<guess>" in phrase) == guessing and _pattern(phrase).fullmatch(text)
             if found and (not is_asked or found["polite"] or declared.takes_questions):
                 values = {name: value for name, value in found.groupdict().items() if value}
                 is_question = bool(values.pop("polite", "")) or is_asked

@@ -93,8 +93,7 @@ _PATTERNS = {
     r"|\b(?:limited|no|intermittent) access to\b|\bthank(?:s| you) for your (?:e-?mail|message)\b"
     r"|\b(?:respond|reply|get back)\b[^.]{0,40}\b(?:when i (?:return|get back|'?m back)|(?:up)?on my return)"
     r"|\b(?:urgent|immediate) (?:matters?|assistance|enquir|inquir|quer)|\bannual leave\b"
-    r"|\bplease (?:contact|direct)\b|\byour (?:e-?mail|message|request|ticket) (?:has been|was|will)\b"
-    r"|\b(?:will|i'll) (?:reply|respond|answer)\b|\b(?:reading|checking|access to) (?:my )?e-?mails?\b",
+    r"|\bplease (?:contact|direct)\b|\byour (?:e-?mail|message|request|ticket) (?:has been|was|will)\b",
 }
 
 

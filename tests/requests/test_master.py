@@ -115,6 +115,17 @@ def test_the_audit_shows_each_viewer_only_what_he_may_know(club):
     assert [seen(user) for user in ("bob", "carl", "ann")] == [[order, "xyzzy", ahead], [order, "xyzzy"], []]
 
 
+@pytest.mark.parametrize("game", ["simrisk", "risk"])
+def test_the_audit_shows_nobody_the_orders_of_another_seat_in_fog(club, game):
+    club.start("ann bob", "--master=carl -fog", game)
+    user = next(user for user in ("ann", "bob") if club.bot_orders(user))
+    club.order(user, f"{club.bot_orders(user)}\nxyzzy 4 -> qqq")
+    club.tick(days=3)
+    seen = {each: club.command(each, f"{game} audit 1 USER PASS #1").words for each in ("ann", "bob", "carl")}
+    assert [each for each in seen if "xyzzy" in seen[each] or "read:" in seen[each]] == [user]
+    assert f"From {user}:" in seen["carl"]
+
+
 def test_a_player_has_only_his_own_audit_and_an_outsider_none(mastered):
     mastered.order("bob", "PASS")
     for command in ("simrisk audit 1 USER PASS #1", "simrisk master 1 USER PASS audit"):

@@ -26,6 +26,9 @@ def order_of(site, user):
         "AWAY whenever\n{order}",
         "can we pause?\n{order}",
         "I won't resign\n{order}",
+        "I'm skiing next week, {order}",
+        "We are skiing next week so {order}",
+        "How do I attack?\n{order}",
     ],
 )
 def test_orders_beside_a_request_count(table, shape):
@@ -143,7 +146,14 @@ def test_a_keyword_alone_is_for_the_server_even_in_answer_to_press(table, press)
 
 @pytest.mark.parametrize(
     ("words", "is_passed_on"),
-    [("Deal! Stay out of Peru.", True), ("I am away until Monday.", False), ("Your ticket is 81.", False)],
+    [
+        ("Deal! Stay out of Peru.", True),
+        ("I'll be out of Peru by Friday.", True),
+        ("Carl is out to get you, and his army is away from home.", True),
+        ("I'm out of armies. Peru is your ticket to win, and the rest is automatic.", True),
+        ("I am away until Monday.", False),
+        ("Your ticket is 81.", False),
+    ],
 )
 def test_an_answer_to_press_that_is_marked_as_bulk_goes_on_unless_it_is_an_away_note(
     table, press, words, is_passed_on
@@ -170,6 +180,27 @@ def test_an_away_note_that_begins_like_a_command_is_not_answered_for_ever(table,
         answers.append(table.reply(mail, note) if is_answer else table.answer_to(raw))
         mail = answers[-1] or mail
     assert answers[-1] is None and turn(table) == 1
+
+
+def test_a_note_that_begins_with_help_gets_no_manual(table):
+    note = "Help desk is open"
+    answers = [table.order("ann", note), table.mail("bob", note, "Thanks"), table.mail("carl", "Re: x", note)]
+    assert [answer.kind for answer in answers] == ["error"] * 3
+    assert "About resign" in table.mail("ann", "help with resign").subject
+    assert "About password" in table.order("ann", "help change password").subject
+
+
+def test_a_doubtful_unsubscribe_tells_what_it_costs_before_the_one_yes(table):
+    for question in (table.mail("ann", "Stop sending me these"), table.order("ann", "How do I unsubscribe?")):
+        assert "you would resign from simrisk board 1" in question.words
+
+
+def test_no_to_an_invitation_is_no_resignation_from_another_board(table):
+    table.order("bob", "simrisk invite ann")
+    table.reply(table.latest("ann", "invitation"), "count me out")
+    assert [mail.subject for mail in table.news if mail.to == "ann@example.org"] == [
+        "[pbmserv] You will not play"
+    ]
 
 
 def test_no_mail_tells_a_person_to_type_a_login(mastered):

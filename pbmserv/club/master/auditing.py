@@ -58,15 +58,15 @@ class _Audit:
             if turn in (entry.turn, audit.details_of(entry).for_turn)
             and (self.is_master or entry.account_id == self._viewer.id)
         ]
+        yield Heading(f"What came in turn {turn}")
         for colour, name in match.names.items():
             seat, own = match.seat_called(colour), [entry for entry in entries if entry.colour == colour]
             if not (own or (seat.is_human and (self.is_master or seat.account is self._viewer))):
                 continue
-            yield Heading(f"Turn {turn}: {name}")
+            has_mail = any(entry.outcome not in _DEADLINES for entry in own)
+            yield Paragraph(f"From {name}:" if has_mail else f"From {name}, no mail is on record.")
             if len(own) > MOST_MAILS_SHOWN:
                 yield Paragraph(f"These are the last {MOST_MAILS_SHOWN} of {len(own)} entries.")
-            if all(entry.outcome in _DEADLINES for entry in own):
-                yield Paragraph("No mail is on record.")
             for entry in own[-MOST_MAILS_SHOWN:]:
                 yield Paragraph(self._sentence(entry, is_holders=entry.account_id == seat.account_id))
                 yield from self._lines(entry)

@@ -50,10 +50,24 @@ def help_game(call: Call) -> OutgoingMail:
 @request(
     "HELP [TOPIC]",
     "The manual, or one topic of it.",
-    r"help(?: (?:on |with |about )?(?P<topic>\w+))?|I need (?:some )?help|instructions",
-    r"how do (?:I|you) play(?: this)?(?: game)?|how does (?:this|it|the game) work|what do I (?:do|type)"
-    r"(?: now| next)?",
-    r"what am I (?:supposed|meant) to do|what are the (?P<topic>rules)",
+    r"help(?: me(?: out)?)?(?: (?:on |with |about )?(?:the )?(?P<topic>\w+))??|instructions",
+    r"(?:(?:I )?need|I'd like|I could use) (?:some |a little )?help|I'm (?:a bit |totally |so )?"
+    r"(?:confused|stuck)",
+    r"(?:how do (?:I|you)|(?:explain |tell me )?how to) play(?: this)?(?: game)?|how does (?:this|it"
+    r"|the game|this game) work",
+    r"what (?:do I|should I|can I|am I (?:supposed|meant) to) (?:do|type|write|send|reply(?: with)?)"
+    r"(?: next| here)?",
+    r"(?:(?:I (?:really )?(?:don't|have no idea|can't work out)|(?:I'm )?not sure) (?:know |understand "
+    r"|get )?"
+    r"(?:how to play|what to (?:do|type|write|send)|what I'm (?:doing|supposed to do)|how (?:this|it) works)"
+    r"|I don't (?:understand|get)(?: it| this| any of this| the game| the rules)?)(?: here)?",
+    r"(?:what(?: are|'re)|where(?: are| is|'s| can I find)|is there|(?:send|show|give|tell)(?: me)?"
+    r"|explain|I need)"
+    r" (?:the |an? |some )?(?:(?:list of )?(?:(?P<topic>rules|commands)|instructions|manual))(?: again"
+    r"| to me)?",
+    r"(?P<guess>how (?:do I|can I|should I|to) (?:send|give|write|enter|submit|type|place|put|deploy|move"
+    r"|attack"
+    r"|fortify|reinforce|trade|cash|use|make|take my)\b[^,]{0,40})",
     applies=lambda asker, wish: (
         _SYNONYMS.get(wish["topic"].lower(), wish["topic"].lower()) in ("", *topics())
     ),
@@ -77,7 +91,7 @@ def topics() -> list[str]:
 
 
 def _topic(topic: str) -> Notice:
-    if topic in ("", "me", "please"):
+    if topic in ("", "me", "please", "pls", "plz"):
         more = Paragraph(
             f'For more, mail "help TOPIC". The topics are {listed(topics())}, and every command.'
         )

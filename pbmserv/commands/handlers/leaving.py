@@ -1,7 +1,5 @@
 """Requests to leave a game, its mail or the club, and to come back."""
 
-import re
-
 from sqlalchemy import delete
 
 from pbmserv.club import budget, watching
@@ -16,13 +14,24 @@ from pbmserv.prose.words import listed
 from pbmserv.store.tables import Watcher
 
 _I_WANT = (
-    r"(?:(?:I(?:'d)? (?:want|wish|like|need|have|must)(?: to)?|I'm going to|I'm gonna|I'll(?: have to)?"
-    r"|I hereby|I) )"
+    r"(?:(?:I(?:'d|'ve|'ll| really| just| still| do)* (?:want|wish|like|love|need|have|must|decided|got"
+    r"|prefer"
+    r"|rather|better)(?: you)?(?: to)?|I'm (?:going|ready|able|forced|happy) to(?: have to)?"
+    r"|I'm gonna(?: have to)?"
+    r"|(?:it's )?time (?:for me )?to|I'll|I hereby|I) )"
 )
-_THE_GAME = r"(?:(?: from| of| on)? (?:this|the|our) (?:game|board|table|one|match))"
+_I_DO_NOT_WANT = r"(?:I (?:really )?(?:don't|no longer) (?:want|wish|need|have time)(?: to)?)"
+_THE_GAME = r"(?:(?: from| of| on| in| with)? (?:this|the|our) (?:game|board|table|one|match))"
+_MAIL = r"(?:e-?mails?|mails?|messages|reports|notifications|reminders|updates|stuff|spam)"
 _MAILS = (
-    r"(?:(?:all )?(?:of )?(?:these|this|those|your|any(?: more)?|more|so many) ?)?"
-    r"(?:e-?mails?|mails?|messages|reports|stuff|spam)?"
+    r"(?:(?:all|(?:any ?)?(?:more|further)|any|so many) ?)?(?:(?:of )?(?:these|this|those|your|the) ?)?"
+    rf"(?:game )?{_MAIL}?(?: (?:to me|from you|about (?:this|the) game))?"
+)
+_A_BOT = r"(?:a|the) (?:bot|computer|AI)"
+_ERASE = r"(?:delete|close|remove|cancel|deactivate|erase|terminate|wipe|purge|get rid of|shut down)"
+_ACCOUNT = (
+    r"(?:all (?:of )?)?(?:(?:my|this|the) )?(?:personal |user )?"
+    r"(?:account|profile|membership|registration|data|details|info(?:rmation)?)"
 )
 _LINES_THAT_MAY_UNSUBSCRIBE = 5
 
@@ -40,17 +49,30 @@ def _in_play(asker: Asker) -> list[Match]:
     ]
 
 
+def _may_resign(asker: Asker, wish: Wish) -> bool:
+    """To an invitation, "count me out" is a no."""
+    return not (asker.token and asker.token.purpose == "invitation") and bool(_in_play(asker))
+
+
 @request(
     "RESIGN",
     "Leave the game, after a YES. A bot takes your seat. With the board's number, it is done at once.",
-    rf"{_I_WANT}?(?:resign|forfeit|concede|drop out|bow out|throw in the towel){_THE_GAME}?(?: now)?",
-    rf"{_I_WANT}(?:give up|quit|surrender|stop playing){_THE_GAME}?(?: now)?",
-    rf"{_I_WANT}?(?:leave|quit|withdraw|pull out){_THE_GAME}",
-    rf"I'm (?:resigning|quitting|giving up|dropping out|bowing out|throwing in the towel){_THE_GAME}?",
-    rf"(?:I'm (?:leaving|done with|out)|(?:take|count) me out|remove me){_THE_GAME}",
-    r"I (?:don't want to|can't|cannot|no longer want to) (?:play|continue|keep playing) any ?(?:more|longer)",
-    r"(?:let|have) (?:a|the) bot (?:take over|play for me|take my seat)",
-    applies=lambda asker, wish: bool(_in_play(asker)),
+    rf"{_I_WANT}?(?:resign|forfeit|concede(?: defeat)?|drop out|bow out|throw in the towel|call it quits)"
+    rf"{_THE_GAME}?",
+    rf"{_I_WANT}(?:give up|give in|quit|surrender|withdraw|pull out|(?:stop|quit) playing){_THE_GAME}?",
+    rf"{_I_WANT}?(?:leave|quit|exit|withdraw|pull out|step away|retire){_THE_GAME}",
+    r"I'm (?:resigning|quitting|conceding|withdrawing|giving up|(?:dropping|bowing|pulling) out"
+    rf"|throwing in the towel|done playing){_THE_GAME}?",
+    rf"(?:I'm (?:leaving|done|finished|out)|{_I_DO_NOT_WANT} be){_THE_GAME}(?: any ?more)?",
+    rf"(?:(?:take|get) me (?:out|off)|(?:remove|drop|withdraw) me){_THE_GAME}",
+    rf"(?:{_I_DO_NOT_WANT}|I can no longer) (?:play|continue|(?:keep|carry on|continue) playing){_THE_GAME}?"
+    r"(?: any ?(?:more|longer))?",
+    r"I (?:can't|cannot) (?:play|continue|keep playing) any ?(?:more|longer)",
+    rf"I want out|I'm out|resign me|(?<=can I )quit|(?:count|deal) me out{_THE_GAME}?",
+    r"(?:I tender|accept|this is|consider this) my resignation",
+    rf"(?:let|have) {_A_BOT} (?:(?:take over|play)(?: for me| my \w+)?|(?:take|have) my \w+)",
+    rf"(?:replace me (?:with|by)|(?:give|hand) my \w+ (?:over )?to) {_A_BOT}",
+    applies=_may_resign,
     takes_questions=True,
     follows_orders=True,
 )
@@ -76,13 +98,18 @@ def _may_come_back(asker: Asker, wish: Wish) -> bool:
 @request(
     "BACK",
     "Take your seat back from the bot.",
-    r"(?:I'm )?(?:finally )?back(?: now| again| online| in the game| from (?:my |a |the )?\w+(?: now)?)?",
-    r"I'm (?:still )?(?:here|playing|alive)(?: now| again)?|still here",
-    rf"{_I_WANT}?(?:re-?join|join(?: again)?|come back|return|resume|play on|keep playing"
-    rf"|play again){_THE_GAME}?",
-    rf"{_I_WANT}?(?:give me |take |have |get )?my (?:seat|place|spot|armies) back",
-    rf"{_I_WANT}?(?:take back my seat|take over again)|(?:let|put|count) me back(?: in)?(?: the game)?"
-    r"|I want back in",
+    r"(?:I'm |I've come |we're )?(?:finally |now )?back(?: again| online| home| in (?:the game|action"
+    r"|business|town)"
+    r"| from(?: \w+){1,4}?)?",
+    r"I'm (?:still )?(?:here|playing|alive|around)(?: again)?|still here|I'm (?:still in|available again)"
+    r"|I(?: have|'ve) returned|(?:I'm )?ready to play(?: again)?",
+    rf"{_I_WANT}?(?:re-?join|join|(?:come|get|be) back(?: in(?:to)?)?|return(?: to)?|resume|play on"
+    rf"|(?:keep|continue|resume|carry on|start) playing){_THE_GAME}?(?: again)?",
+    rf"{_I_WANT}?play again|{_I_WANT}(?:play|continue|carry on)",
+    rf"{_I_WANT}?(?:give me |take |have |get )?my (?:seat|place|spot|armies|game) back(?: from {_A_BOT})?",
+    rf"{_I_WANT}?(?:(?:take back|reclaim|give me back) (?:my \w+|control)|take (?:back )?over)(?: again"
+    rf"| from {_A_BOT})?",
+    rf"(?:let|put|count|add|deal) me back(?: in(?:to)?)?{_THE_GAME}?|I want back in|reinstate me",
     applies=_may_come_back,
 )
 def back(call: RequestCall) -> str:
@@ -91,37 +118,48 @@ def back(call: RequestCall) -> str:
 
 
 def _wants_no_mail(asker: Asker, wish: Wish) -> bool:
-    """Further down, the word belongs to a footer. And from a player, "stop" may be an order."""
+    """Further down, the word belongs to a footer. And from a player, "stop" may be talk."""
     opening = " ".join(list(filter(None, asker.mail.typed_lines))[:_LINES_THAT_MAY_UNSUBSCRIBE])
     is_on_top = asker.mail.unsubscribes or wish.text.split()[-1].lower() in opening.lower()
-    return is_on_top and not (re.fullmatch("stop", wish.text, re.IGNORECASE) and _in_play(asker))
+    return is_on_top and not (wish["vague"] and _in_play(asker))
 
 
 @request(
     "UNSUBSCRIBE",
     "Get no more mail of the board. If you still play there you must leave it, so you are asked first.",
-    rf"{_I_WANT}?(?:unsub(?:scribe)?|opt out)(?: me)?(?: from .{{1,40}}?)?|stop",
-    r"(?:stop|quit|don't(?: keep)?) (?:send(?:ing)?|e-?mail(?:ing)?|mail(?:ing)?|spam(?:ming)?|messaging"
-    rf"|writ(?:e|ing) to)(?: me)?(?: {_MAILS})?(?: any ?more| again)?",
-    r"(?:stop|no more|I don't want(?: to (?:get|receive))?|I no longer want(?: to (?:get|receive))?)"
-    rf"(?=.*(?:mail|messages|reports|these))(?: the)? {_MAILS}(?: any ?more)?",
-    r"(?:remove|take) me (?:from|off)(?: of)?(?: this| the| your)(?: mailing)? list|stop watching",
+    rf"{_I_WANT}?(?:un-?sub(?:s?c?r?ibe)?|opt(?: me)? out|be unsubscribed)(?: me)?"
+    r"(?: (?:from|of) [^,0-9]{1,40}?(?: [0-9]+)?)?",
+    rf"(?:{_I_DO_NOT_WANT}|I never want to) hear from (?:you|this \w+)(?: again| any ?more)?",
+    r"(?P<vague>stop|leave me alone|make (?:it|them) stop)|stop watching",
+    rf"(?:{_I_WANT}?(?:stop|quit)|don't(?: keep)?) (?:send(?:ing)?|e-?mail(?:ing)?|mail(?:ing)?|spam(?:ming)?"
+    rf"|messag(?:e|ing)|contact(?:ing)?|writ(?:e|ing) to|getting|receiving)(?: me)?(?: {_MAILS})?"
+    r"(?: any ?more| again)?",
+    rf"(?=.*\b(?:{_MAIL}|these)\b)(?:stop|no(?= more| further)|enough(?: of| with)?|(?:turn|switch) off"
+    r"|disable"
+    rf"|{_I_DO_NOT_WANT}(?: get| receive)?) {_MAILS}(?: any ?more)?",
+    r"(?:remove|take|get|delete|drop) (?:me|my (?:e-?mail|address|e-?mail address|name)) (?:from|off)(?: of)?"
+    rf" (?:this|these|the|your)(?: mailing| e-?mail)? (?:list|{_MAIL})",
     applies=_wants_no_mail,
+    takes_questions=True,
     follows_orders=True,
 )
 def unsubscribe(call: RequestCall) -> str | OutgoingMail:
     asker, account, match = call.asker, call.asker.account, call.asker.match
-    if asker.token and asker.token.purpose == "message":
+    is_sure = asker.is_proved and not call.wish.is_question
+    if asker.is_proved and asker.token and asker.token.purpose == "message":
         account.hears_broadcasts = False
         return "You get no more broadcasts."
     playing = _in_play(asker)
     leads = match is not None and match.board.master is account and match.board.status != "over"
-    if match and not (leads or match.seat_of(account)) and asker.token and asker.token.purpose == "watch":
-        return watching.unsubscribe(match, account)
     if (playing or leads) and not call.is_confirmed:
         return call.question(
             "Leave, and stop this mail?", *_cost_of_silence(playing, match if leads else None)
         )
+    if not (is_sure or call.is_confirmed):
+        which = match.title if match else "any board, and no broadcasts"
+        return call.question("Stop this mail?", f"You would get no more mail of {which}.")
+    if match and not (leads or match.seat_of(account)) and asker.token and asker.token.purpose == "watch":
+        return watching.unsubscribe(match, account)
     with budget.never_refused(asker.context):
         if match and leads:
             match.board.master = None
@@ -156,9 +194,12 @@ def _cost_of_silence(playing: list[Match], led: Match | None) -> list[str]:
 @request(
     "DELETE my account",
     "Close your account, after a YES: you resign every game, and your addresses are forgotten.",
-    rf"{_I_WANT}?(?:delete|close|remove|cancel|deactivate|erase) my (?:account|profile|membership|data)"
-    r"(?: and (?:all )?my \w+)?(?: now| for good)?",
-    r"I(?: want|'d like) my account (?:deleted|closed|removed)|forget me|delete me|sign ?off|sign me off",
+    rf"{_I_WANT}?{_ERASE} {_ACCOUNT}(?: and {_ACCOUNT})?(?: (?:from|on|with) (?:this|the|your) \w+)?",
+    rf"{_I_WANT}?(?:have )?{_ACCOUNT} (?:to be )?(?:deleted|closed|removed|erased|cancell?ed)",
+    r"(?:forget|delete|erase|remove) me from (?:this|the|your) (?:system|server|site|database|records|club)",
+    rf"{_I_DO_NOT_WANT} (?:an|my|this) account(?: any ?more)?",
+    rf"{_ERASE} everything (?:you have )?(?:on|about) me",
+    r"forget me|delete me|sign ?off|sign me off",
     takes_questions=True,
     follows_orders=True,
 )

@@ -1,6 +1,7 @@
 """A master's actions in an answer to any of the board's mails, by their names or in plain words."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from pbmserv.club.boards.announcements import report_for
@@ -15,34 +16,47 @@ from pbmserv.commands.request import Asker, RequestCall, Wish, request
 from pbmserv.prose.document import Verbatim
 from pbmserv.prose.lines import lines_of
 
-_LETS = r"(?:(?:let's|I'll|I'm going to|I want to|I'd like to|we'll|we need to|I need to|time to) )?"
-_GAME = r"(?: it| things| play| (?:the|this|our) (?:game|board|clock|match))"
+_LETS = (
+    r"(?:(?:let's|I'll|I'm going to|I want to|I'd like to|we'll|we need to|I need to|time to"
+    r"|we should|we'd better|I have to) )?"
+)
+_GAME = r"(?: it| this| things| everything| play| (?:the|this|our) (?:game|board|clock|match))"
 _COUNT = r"(?:[0-9]{1,3}|an?|one|two|three|four|five|six|seven|ten|twelve|(?:a )?couple(?: of)?)"
 _MORE = r"(?:another|an extra|an additional|a further|extra|more)"
 _TIME = (
     rf"(?P<time>(?:{_MORE} )?(?:{_COUNT} ?)?(?:{_MORE} )?(?:hours?|hrs?|days?|weeks?|(?<=[0-9])[hdw]))"
-    r"(?: more| longer)?"
+    r"(?: more| longer| later)?"
 )
 _DEADLINE = r"(?:the |this |this turn's )?(?:deadline|turn)"
 # Each action as it is named, and what else is read as it.
 _NAMED = (
     r"status|pause|resume|rollback|draw|terminate|predict|process(?: (?:turn )?#? ?[0-9]+)?"
-    r"|deadline:? ?(?!is\b|was\b)(?P<when>.+?)|replace (?P<old>\S+)(?: with| by)? \S+|eject (?P<seat>\S+)"
+    r"|deadline\b:?+ ?+(?!(?:is|was|in|plus)\b|'s)(?P<when>.+?)|replace (?P<old>\S+)(?: with| by)? \S+"
+    r"|eject (?P<seat>\S+)"
     r"|edit .+ (?:[0-9]+|none|nobody|empty)|set [-–—].+"
 )
 _PLAIN = {
-    rf"{_LETS}(?:(?:pause|freeze|suspend){_GAME}?|put{_GAME} on (?:hold|pause)|stop the clock|take a break)"
-    r"(?: for now| for a (?:bit|while)| (?:until|till|over|for) (?:the |a |next )?\w+)?": "pause",
+    rf"{_LETS}(?:(?:pause|(?:I'm )?pausing|freeze|suspend|halt){_GAME}?|hold (?:the game|everything)|"
+    r"(?:the )?game (?:is )?paused(?= until)|stop the game(?= for | until )|(?:have|take) a pause|"
+    rf"put{_GAME} on (?:hold|pause)|stop the clock|take a break)"
+    r"(?: for (?:now|a bit|a while|the \w+|(?:\w+ ){1,3}(?:days?|weeks?))| (?:until|till|over|while)"
+    r"(?: \w+){1,4}?)?": "pause",
     rf"{_LETS}(?:resume|un-?pause|unfreeze){_GAME}?(?: now)?|{_LETS}(?:re)?start the clock"
     r"(?: again)?": "resume",
     r"(?P<paused>(?:let's )?(?:continue|carry on|play on)(?: the game)?|game on)": "resume",
-    rf"{_LETS}(?:give (?:\w+ ){{1,2}}?|(?:add|allow|grant|have|get) ){_TIME}"
+    rf"{_LETS}(?:give (?:\w+ ){{1,2}}?|(?:add|allow|grant|(?:everyone|everybody|you all) gets?) )"
+    rf"{_TIME}"
     rf"(?: to {_DEADLINE}| to \w+)?": "deadline +{time}",
-    rf"{_LETS}(?:extend|postpone|delay|push(?: back)?|move|put (?:back|off))(?: it| {_DEADLINE})?"
-    rf"(?: back| out)?(?: by| for)? {_TIME}": "deadline +{time}",
+    rf"(?:{_LETS}(?:extend|postpone|delay|push(?: back)?|move|put (?:back|off))|(?:I'm )?(?:extending"
+    r"|postponing))"
+    rf"(?: it| {_DEADLINE})?(?: back| out)?(?: by| for)? \+?{_TIME}": "deadline +{time}",
+    rf"(?:deadline (?:plus|extended(?: by)?)|extension(?: of)?) {_TIME}": "deadline +{time}",
+    rf"(?:an? )?{_TIME} extension": "deadline +{time}",
     rf"{_LETS}(?:extend|postpone|move|set|push|change) {_DEADLINE}(?: back)? (?:to|until|till) "
     r"(?P<when>.+?)": "deadline {when}",
-    rf"(?=\+|another|.* (?:more|extra) )\+?{_TIME}(?: for (?:everyone|everybody|all))?": "deadline +{time}",
+    rf"(?P<bare>(?=\+|another|.* (?:more|extra) )\+?{_TIME})"
+    r"(?: for (?:everyone|everybody|all))?": "deadline +{time}",
+    rf"(?:have|get) (?=another|.*(?:more|extra) ){_TIME}": "deadline +{time}",
     rf"{_LETS}(?:run|process|resolve) (?:the|this) turn(?: now)?": "process",
     rf"{_LETS}(?:roll (?:it |the game )?back(?: (?:the|this|one|a)(?: last)? turn)?"
     r"|(?:rollback|redo|replay) (?:the )?(?:last|previous) turn|go back (?:a|one) turn)": "rollback",
@@ -77,13 +91,27 @@ def _fits(match: Match, text: str) -> bool:
     """Whether words that begin like an action are one, as `replace that with mid` is not."""
     _, parts = _action(text)
     seats = {*match.names, *map(match.name_of, match.board.seats)}
-    is_time = "when" not in parts or re.search("[0-9]", parts["when"]) or MENTIONS_DAYS.search(parts["when"])
+    when = parts.get("when")
+    is_time = when is None or (
+        (re.search("[0-9]", when) or MENTIONS_DAYS.search(when)) and not re.search(", [a-z]{3} ", when)
+    )
     is_seat = all(parts[name].lower() in seats for name in ("old", "seat") if name in parts)
     return bool(is_time and is_seat and ("paused" not in parts or match.board.status == "paused"))
 
 
+def _may_be_a_reminder(action: str, typed: Sequence[str]) -> bool:
+    """Whether words such as "deadline tomorrow" may only tell of it: they lack a figure, or follow others."""
+    if not re.match(r"deadline:?+ ?+(?![-+−–]|to |by |plus |extended )", action, re.IGNORECASE):
+        return False
+    is_alone = any(line.strip().lower().removeprefix("please ").startswith(action.lower()) for line in typed)
+    return not (is_alone and re.search("[0-9]", action))
+
+
 def _is_an_action(asker: Asker, wish: Wish) -> bool:
     if asker.match is None or not _fits(asker.match, wish.text):
+        return False
+    # "Another day" is an action only where it is all that she says.
+    if wish["bare"] and wish.text[0] != "+" and len(asker.mail.body.split()) > len(wish.text.split()) + 1:
         return False
     # A player is told who can stop the clock. The other words may well be talk.
     return asker.is_master or _action(wish.text)[0].lower().startswith(
@@ -126,6 +154,8 @@ def act_as_master(call: RequestCall) -> OutgoingMail:
             "The announcement has what looks like orders in it, and the whole table would read them."
         )
     is_only_asked = call.wish.is_question and set(names) != {"status"}
+    if any(_may_be_a_reminder(line, asker.mail.typed_lines) for line in said.splitlines()):
+        reasons.append("That would move the deadline. If you only meant to remind the players, do nothing.")
     if (reasons or is_only_asked) and not call.is_confirmed:
         return call.question(
             "Is this what you want?", f"As the master of {match.title}:", Verbatim(lines), *reasons

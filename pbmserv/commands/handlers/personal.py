@@ -8,7 +8,7 @@ from pbmserv.club.accounts import absences, userids
 from pbmserv.club.boards import deadlines
 from pbmserv.club.context import PlayError
 from pbmserv.club.post import OutgoingMail
-from pbmserv.club.spoken_days import MENTIONS_DAYS, Span, read_span
+from pbmserv.club.spoken_days import MENTIONS_DAYS, Span, read_span, span_within
 from pbmserv.commands.request import Asker, RequestCall, Wish, request
 from pbmserv.engine.maps import load_map
 from pbmserv.engine.notation.cleaning import letters_of
@@ -17,9 +17,25 @@ from pbmserv.prose.words import days_in_words, local_time, time_zone
 _I_AM = r"(?:I'm|I'll be|I'm going(?: to be)?|I'm gonna be|we're|we are|we'll be|going|will be)"
 _AWAY = (
     r"(?:(?:going |away |off )?on (?:a )?(?:holidays?|vacation|leave|honeymoon|(?:business |work )?trip)|away"
-    r"|out of town|travell?ing|abroad|offline|unavailable|not (?:around|available)|in (?:the )?hospital)"
+    r"|out of town|travell?ing|abroad|offline|unavailable|in (?:the )?hospital|absent|unreachable"
+    r"|not (?:around|available|here)|out of (?:the country|reach|contact))"
 )
 _CANNOT_PLAY = r"(?:I )?(?:can't|cannot|won't be able to) play|I won't be (?:around|here|available)"
+_OF_A_TRIP = (
+    r"\b(?:away|holidays?|vacation|trip|travell?ing|abroad|skiing|camping|cruise|honeymoon|conference|offline"
+    r"|absent|(?:a break|time off|days off)|(?:hold|pause|skip) my (?:turns|deadlines)"
+    r"|hospital|no (?:internet|signal|wi-?fi)|(?:can't|cannot|unable to|won't be able to) (?:play|send))\b"
+)
+_TWO_DATES = r"[0-9].*(?:[-–—]|\b(?:to|until|till|through|thru|and|back)\b).*[0-9]"
+_OF_HIMSELF = r".*\b(?:I|we|me|my|our)\b|(?:going|taking|off|no|book|family|summer)\b"
+_NOT_HIS_PLAN = (
+    r"\b(?:was|were|had|been|last|ago|back from|wish|if|maybe|might|you|he|she|they|is (?:away|on|off)"
+    r"|cancell?ed|not"
+    r"|armies|troops|held"
+    r"|never|won't be (?:away|on|going|trav\w+))\b"
+)
+# An away-responder says so too, and its owner may well mean to play on.
+_LIKE_A_RESPONDER = re.compile(r"\b(?:currently|reply|respond|e-?mails?|get back to)\b", re.IGNORECASE)
 # Where he goes, or why: "in Spain", "for work".
 _ASIDE = r"(?:in|to|at|on|with|for|visiting)(?: (?!(?:not|next|from|until|for)\b)[^\W\d][\w.'-]*)"
 _NOW = r"(?:now|for now|these days|at the moment|at present|from now on|this week|this month)"
@@ -68,6 +84,8 @@ def mail_format(call: RequestCall) -> str:
 def _days_meant(asker: Asker, wish: Wish) -> Span:
     """Raises ValueError."""
     today, text = absences.today(asker.context, asker.account), wish["days"]
+    if wish["guess"] and (span := span_within(wish.text, today)):
+        return span
     for aside in (f"{_ASIDE}{{{words}}}" for words in (1, 2, 3)):
         for shorter in (text, re.sub(rf"(?i)^{aside} ", "", text), re.sub(rf"(?i) {aside}$", "", text)):
             with suppress(ValueError):
@@ -77,14 +95,17 @@ def _days_meant(asker: Asker, wish: Wish) -> Span:
 
 
 def _is_about_days(asker: Asker, wish: Wish) -> bool:
-    if wish["off"] or (wish.is_keyword and not wish.text.isupper()) or wish.text == "AWAY":
+    if wish["off"] or wish.text == "AWAY":
         return True
     with suppress(ValueError):
         return bool(_days_meant(asker, wish))
     # He is told how to write the days, unless the words may be about something else.
-    is_plain = not wish["days"] and re.search("holiday|vacation", wish.text, re.IGNORECASE)
+    is_holiday = not wish["days"] and re.search("holiday|vacation", wish.text, re.IGNORECASE)
+    is_plain = is_holiday or (wish.is_keyword and not wish.text.isupper())
     is_more = re.search(r"\b(?:last|ago|not|so|but|and|because|as|since)\b|,", wish["days"], re.IGNORECASE)
-    return not (wish["vague"] or is_more) and bool(is_plain or MENTIONS_DAYS.search(wish["days"]))
+    return not (wish["vague"] or wish["guess"] or is_more) and bool(
+        is_plain or MENTIONS_DAYS.search(wish["days"])
+    )
 
 
 @request(
@@ -94,9 +115,12 @@ def _is_about_days(asker: Asker, wish: Wish) -> bool:
     r"(?P<off>(?:set )?away:? (?:off|none|cancel(?:led)?)|cancel (?:my )?"
     r"(?:away|days away|absence|holidays?|vacation)"
     r"|my (?:trip|holiday|vacation) (?:is|was|got|has been) (?:off|cancell?ed))",
-    rf"(?:set )?(?:{_I_AM} (?:(?P<stock>currently) |also |actually )?)?{_AWAY}(?::? (?P<days>.+?))??",
-    rf"(?P<vague>{_I_AM} (?:off|gone|out)|{_CANNOT_PLAY}|holidays?|vacation):? (?P<days>.+?)",
+    rf"(?:set |(?:mark|put|book) me (?:down )?(?:as )?|{_I_AM} (?:currently |also |actually )?)?{_AWAY}"
+    r"(?:[:,]? (?P<days>.+?))??",
+    rf"(?P<vague>{_I_AM} (?:off|gone|out)|{_CANNOT_PLAY}|holidays?|vacation|gone):? (?P<days>.+?)",
     rf"(?P<days>.+?),? (?P<vague>{_I_AM} {_AWAY})",
+    rf"(?={_OF_HIMSELF})(?!.*{_NOT_HIS_PLAN})(?P<guess>(?=.*(?:{_OF_A_TRIP}"
+    rf"|{_TWO_DATES}))[^,]+(?:, (?:from )?[0-9][^,]+ [0-9][^,]+)?)",
     applies=_is_about_days,
 )
 def away(call: RequestCall) -> str | OutgoingMail:
@@ -105,15 +129,17 @@ def away(call: RequestCall) -> str | OutgoingMail:
     if call.wish["off"]:
         absences.cancel(context, account, running)
         kept = [days_in_words(each.first_day, each.last_day) for each in absences.to_come(context, account)]
-        stay = f" These stay, as they have begun or hold a deadline: {'; '.join(kept)}." if kept else ""
-        return f"Your days away are cancelled.{stay}"
+        stay = f" What has begun, or holds a deadline, is kept: {'; '.join(kept)}." if kept else ""
+        return f"Your absence is cancelled.{stay}"
     try:
         first, last = _days_meant(call.asker, call.wish)
     except ValueError as error:
         raise PlayError(f"No days away are booked yet. After the word AWAY, {error}.") from error
     days = days_in_words(max(first, absences.today(context, account)), last)
-    # An away-responder says "currently", and its owner may well mean to play on.
-    if call.wish["stock"] and not call.is_confirmed:
+    is_doubtful = call.wish["guess"] or (
+        not call.wish.is_keyword and _LIKE_A_RESPONDER.search(call.asker.mail.body)
+    )
+    if is_doubtful and not call.is_confirmed:
         return call.question("Book your days away?", f"The game can hold its deadlines for you: {days}.")
     absences.book(context, account, first, last)
     zone = zones.shown_to(account, call.asker.match.board if call.asker.match else None)
@@ -128,30 +154,36 @@ def away(call: RequestCall) -> str | OutgoingMail:
 
 def _is_about_zone(asker: Asker, wish: Wish) -> bool:
     """A place on the map is where his armies are, and not he."""
-    if wish["place"]:
+    if wish["place"] or (wish["vague"] and "time" not in wish.text.lower()):
         world = load_map(asker.match.view(None).map if asker.match and asker.match.board.state else "world")
         names = [name for land in world.territories.values() for name in (land.name, *land.aliases)]
-        is_on_map = letters_of(wish["place"].lower().removeprefix("the ")) in map(letters_of, names)
-        return not is_on_map and zones.zone_of_place(wish["place"]) is not None
+        if letters_of((wish["place"] or wish["zone"]).lower().removeprefix("the ")) in map(letters_of, names):
+            return False
+    if wish["place"]:
+        return zones.zone_of_place(wish["place"]) is not None
     with suppress(ValueError):
         return bool(zones.read_zone(wish["zone"]))
-    return not wish["vague"] and bool(
-        wish.is_keyword or re.search(r"/|time ?zone|^zone \S+$", wish.text, re.IGNORECASE)
-    )
+    # He is told how to name a zone, unless the words may be about something else.
+    return not (wish["vague"] or "," in wish["zone"]) and (wish.is_keyword or " " not in wish["zone"])
 
 
 @request(
     "ZONE Asia/Tokyo",
     "Show times in that zone. A city will do.",
-    r"(?:(?:set|change|switch|update) )?(?:my |the )?(?:new )?(?:time ?)?zone(?: is(?: now)?| to)?[ :=]+"
+    r"(?:(?:set|change|switch|update) )?(?:my |the )?(?:new )?(?:(?:time ?)?zone|tz|local time)"
+    r"(?: is(?: now)?| to)?[ :=]+"
     rf"(?P<zone>.+?)(?: {_NOW})?",
-    rf"(?P<vague>I'm (?:now )?on|use|switch(?: me)? to|put me on) (?P<zone>.+?) time(?: ?zone)?(?: {_NOW})?",
-    r"(?P<vague>(?:show|give|send|put)(?: me)?(?: the| my)? (?:times|deadlines) in) (?P<zone>.+?)(?: time)?",
-    rf"(?P<vague>I'm (?:now )?(?:in|on)) (?:the )?(?P<zone>(?-i:[A-Z]{{3,4}})|\w+/\w+)(?: time ?zone)?"
+    rf"(?P<vague>I'm (?:now )?[io]n|use|(?:switch|change|set|move)(?: me)? to|put me [io]n) (?:the )?"
+    rf"(?P<zone>.+?(?= time)|\w+/\w+)(?: time(?: ?zone)?)?(?: {_NOW})?",
+    r"(?P<vague>(?:show|give|send|put|have|get)(?: me)?(?: all)?(?: the| my)? (?:times"
+    r"|deadlines) in) (?P<zone>.+?)"
+    r"(?: time)?",
+    rf"(?P<vague>I'm (?:now )?(?:in|on)) (?:the )?(?P<zone>(?-i:[A-Z]{{3,4}})(?:[+-][0-9:]+)?)"
+    r"(?: time ?zone)?"
     rf"(?: {_NOW})?",
     r"(?:I'm (?:now |currently |actually )?(?:back |living |based )?in|I (?:now )?live in"
-    r"|(?:I've |I have |I |we've |we )?(?:just )?(?:moved|relocated) (?:back )?to) (?P<place>.+?)"
-    rf"(?: {_NOW})?",
+    r"|(?:I've |I |we've |we )?(?:just )?(?:(?:moved|relocated) (?:back )?to|(?:landed|arrived) in)) "
+    rf"(?P<place>.+?)(?: {_NOW}| for work| today| yesterday| last (?:week|month))?",
     applies=_is_about_zone,
 )
 def zone(call: RequestCall) -> str:
@@ -169,18 +201,20 @@ def _is_a_name(asker: Asker, wish: Wish) -> bool:
         return True
     name = wish["name"]
     is_own = userids.from_words(name).partition("-")[0] == asker.account.name
-    is_signature = wish.text.lower().startswith("name") and (" " in name or ":" in wish.text)
+    is_alone = len(list(filter(None, asker.mail.typed_lines))) == 1
+    is_signature = wish.text.lower().startswith("name") and (" " in name or ":" in wish.text) and not is_alone
     return not (_NO_NAMES.match(name) or MENTIONS_DAYS.fullmatch(name) or is_signature or is_own)
 
 
 @request(
     "NAME Rita",
     "Change your userid, which is what the others know you by.",
-    rf"(?:you can |you may )?(?P<loose>call me|my name is|my name's|I go by) {_NAME}"
+    r"(?:you can |you may )?(?P<loose>call me|my name is|my name's|I go by|"
+    rf"(?:everyone|everybody) calls me) {_NAME}"
     r"(?: instead| from now on)?",
     rf"(?:(?:change|set|update) my (?:user ?)?(?:name|id) to|rename me(?: to| as)?) {_NAME}",
     rf"I(?:'d| would)? (?:like|prefer|want|rather) (?:to )?be (?:called|known as) {_NAME}",
-    r"name:? (?P<name>\S+(?: \S+){0,2}?)",
+    r"name:? (?P<name>[^\s,]+(?: [^\s,0-9]+){0,2}?)",
     applies=_is_a_name,
 )
 def name(call: RequestCall) -> str | OutgoingMail:
