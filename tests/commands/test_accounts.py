@@ -215,4 +215,4 @@ def test_days_away_are_listed_and_limited(club):
 def test_a_bad_preference_is_answered_with_its_form(club, wish):
     answer = club.command("ann", f"set USER PASS {wish}")
     assert answer.kind == "error"
-    assert any(form in answer.words for form in ("zone Europe/Paris", "format text|html", "away FROM TO"))
+    assert any(form in answer.words for form in ("zone Europe/Paris", "format text|html", "away DAYS"))
