@@ -10,7 +10,7 @@ from statistics import mean, median
 from benchmarks.simrisk_baselines import Player, greedy_player, play, random_player
 from pbmserv.engine.dice import Dice
 from pbmserv.engine.view import COLOURS
-from pbmserv.games.simrisk.bot import choose_orders
+from pbmserv.games.simrisk.easy_bot import choose_orders
 from pbmserv.games.simrisk.rules.state import SimOrder, SimView, State
 
 # A game that is still going by then is won by nobody.

@@ -1,7 +1,7 @@
 """Simultaneous Risk: everyone orders in secret, and all orders take effect at once."""
 
 from pbmserv.engine.game import Game
-from pbmserv.games.simrisk.bot import choose_orders
+from pbmserv.games.simrisk.easy_bot import choose_orders
 from pbmserv.games.simrisk.forms import forms
 from pbmserv.games.simrisk.narrator import SimriskNarrator
 from pbmserv.games.simrisk.notation import NOTATION

@@ -8,7 +8,7 @@ from benchmarks.simrisk_baselines import greedy_player, play, random_player
 from benchmarks.simrisk_bot import duel
 from pbmserv.engine.dice import Dice
 from pbmserv.games.simrisk import GAME
-from pbmserv.games.simrisk.bot import choose_orders
+from pbmserv.games.simrisk.easy_bot import choose_orders
 
 
 @pytest.mark.parametrize(("baseline", "least"), [(random_player, 0.95), (greedy_player, 0.65)])

@@ -6,7 +6,7 @@ from pbmserv.engine.fog import supposed_board
 from pbmserv.engine.holdings import TERRITORIES_AN_ARMY, held_by
 from pbmserv.engine.maps import load_map
 from pbmserv.engine.teams import side_of, sides_of
-from pbmserv.games.simrisk.bot.helping import left_to_mates, mates_forces
+from pbmserv.games.simrisk.easy_bot.helping import left_to_mates, mates_forces
 from pbmserv.games.simrisk.rules.state import SimView
 
 # Worth is counted in plain territories. A continent's bonus counts for less with each territory missing.

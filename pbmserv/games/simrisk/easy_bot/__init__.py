@@ -1,4 +1,4 @@
-"""A computer player for Simultaneous Risk.
+"""The easy computer player for Simultaneous Risk.
 
 It prices every territory, imagines a dozen ways in which the others might move, and spends its armies where
 each buys the most chance of the most worth.
@@ -8,9 +8,9 @@ from collections.abc import Sequence
 
 from pbmserv.engine.dice import Dice
 from pbmserv.engine.orders import Pass
-from pbmserv.games.simrisk.bot.deploying import deploy
-from pbmserv.games.simrisk.bot.marching import march
-from pbmserv.games.simrisk.bot.survey import Survey
+from pbmserv.games.simrisk.easy_bot.deploying import deploy
+from pbmserv.games.simrisk.easy_bot.marching import march
+from pbmserv.games.simrisk.easy_bot.survey import Survey
 from pbmserv.games.simrisk.rules.state import SimOrder, SimView
 
 

@@ -5,8 +5,8 @@ from collections import Counter
 
 from pbmserv.engine.dice import Dice
 from pbmserv.engine.orders import Move
-from pbmserv.games.simrisk.bot.guessing import GUESSES, opposition
-from pbmserv.games.simrisk.bot.survey import Survey
+from pbmserv.games.simrisk.easy_bot.guessing import GUESSES, opposition
+from pbmserv.games.simrisk.easy_bot.survey import Survey
 
 # Below this worth an army, armies are better kept together and sent towards the next target.
 _LEAST_RETURN = 0.1

@@ -5,7 +5,7 @@ from collections import Counter
 from pbmserv.engine.cards import best_set
 from pbmserv.engine.deployment import Deployment
 from pbmserv.engine.orders import Cards, Place
-from pbmserv.games.simrisk.bot.survey import Survey
+from pbmserv.games.simrisk.easy_bot.survey import Survey
 from pbmserv.games.simrisk.rules.state import SimView
 
 _MOST_LUMPS = 40

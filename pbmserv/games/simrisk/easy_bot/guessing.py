@@ -2,7 +2,7 @@
 
 from pbmserv.engine.dice import Dice
 from pbmserv.engine.view import Side
-from pbmserv.games.simrisk.bot.survey import Survey
+from pbmserv.games.simrisk.easy_bot.survey import Survey
 
 GUESSES = 12
 # Out of ten.
