@@ -36,7 +36,13 @@ def search_player(view: SimView, luck: Dice) -> Sequence[SimOrder]:
         return _deploy(view, mine, worth, luck)
     rivals = [replace(view, seat=player) for player in view.progress.alive if player != view.seat]
     guesses = [
-        sum((_columns(rival, (greedy_player, greedy_player, random_player)[n % 3](rival, luck)) for rival in rivals), Columns())
+        sum(
+            (
+                _columns(rival, (greedy_player, greedy_player, random_player)[n % 3](rival, luck))
+                for rival in rivals
+            ),
+            Columns(),
+        )
         for n in range(PLANS)
     ]
     plan = _columns(view, greedy_player(view, luck))
@@ -62,7 +68,16 @@ class _Answer:
             for target in (source, *WORLD.borders[source])
         }
         self.against = {
-            code: list(map(sum, zip([0] * PLANS, *(self.theirs.get((other, code), [0] * PLANS) for other in (code, *borders)), strict=True)))
+            code: list(
+                map(
+                    sum,
+                    zip(
+                        [0] * PLANS,
+                        *(self.theirs.get((other, code), [0] * PLANS) for other in (code, *borders)),
+                        strict=True,
+                    ),
+                )
+            )
             for code, borders in WORLD.borders.items()
         }
         self.values = {code: self.value(code) for code in WORLD.territories}
@@ -76,7 +91,9 @@ class _Answer:
             route = (code, other) if code in self.mine else (other, code)
             if (own := plan.get(route)) and (oncoming := self.theirs.get(route[::-1])):
                 leads = [lead + sign * min(own, enemy) for lead, enemy in zip(leads, oncoming, strict=True)]
-        stayed = [plan[code, code]] * PLANS if code in self.mine else self.theirs.get((code, code), [0] * PLANS)
+        stayed = (
+            [plan[code, code]] * PLANS if code in self.mine else self.theirs.get((code, code), [0] * PLANS)
+        )
         leads = [lead or sign * (left > 0) for lead, left in zip(leads, stayed, strict=True)]
         wins = [lead for lead in leads if lead > 0]
         held = 2 * len(wins) + leads.count(0) - PLANS
@@ -96,7 +113,9 @@ class _Answer:
 
 def _columns(view: SimView, orders: Sequence[SimOrder]) -> Columns:
     """A player's marches, with those that stay as a march to where they are."""
-    columns = Columns({(code, code): held.armies for code, held in view.board.items() if held.owner == view.seat})
+    columns = Columns(
+        {(code, code): held.armies for code, held in view.board.items() if held.owner == view.seat}
+    )
     for order in orders:
         if isinstance(order, Move):
             columns[order.source, order.source] -= order.count
@@ -121,4 +140,7 @@ def _deploy(view: SimView, mine: list[str], worth: dict[str, float], luck: Dice)
     stake = {code: sum(worth[other] for other in WORLD.borders[code] if other not in mine) for code in mine}
     best = sorted(luck.shuffled(mine), key=lambda code: -stake[code])[:4]
     placed = Counter(best[army % len(best)] for army in range(due))
-    return [*(order for order in orders if not isinstance(order, Place)), *map(Place, placed, placed.values())]
+    return [
+        *(order for order in orders if not isinstance(order, Place)),
+        *map(Place, placed, placed.values()),
+    ]

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from pbmserv.club.boards import dealing
+from pbmserv.club.boards import bots, dealing
 from tests.harness import Site
 
 pytest_plugins = ["tests.servers.fixtures", "tests.store.old_sqlite"]
@@ -15,6 +15,12 @@ def no_settings_from_outside(monkeypatch):
     for name in list(os.environ):
         if name.startswith("PBMSERV_"):
             monkeypatch.delenv(name)
+
+
+@pytest.fixture(autouse=True)
+def easy_bots(monkeypatch):
+    """Every seat gets the quick bot, unless a test's module puts a fixture of its own in this one's place."""
+    monkeypatch.setattr(bots, "searches", lambda match, seat: False)
 
 
 @pytest.fixture

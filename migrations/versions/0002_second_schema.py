@@ -29,6 +29,7 @@ def upgrade() -> None:
     _add_web_tables()
     _add_zones()
     _add_audit()
+    _add_bots()
     _add_maps()
     op.add_column("seats", _switch("unsubscribed"))
 
@@ -40,6 +41,14 @@ def _let_waiting_mail_expire() -> None:
     waiting = sa.select(outbox.c.id, outbox.c.queued_at).filter_by(status="queued", priority=2)
     for number, queued_at in op.get_bind().execute(waiting).all():
         op.execute(outbox.update().filter_by(id=number).values(expires_at=queued_at + timedelta(days=7)))
+
+
+def _add_bots() -> None:
+    """A game that is under way keeps the bot that it began with."""
+    op.add_column("seats", _switch("strong_bot"))
+    op.add_column("boards", _switch("waits_for_bots"))
+    op.create_index("ix_boards_waits_for_bots", "boards", ["waits_for_bots"])
+    op.add_column("accounts", _switch("wants_json"))
 
 
 def _add_zones() -> None:

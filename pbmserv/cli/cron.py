@@ -38,7 +38,7 @@ def poll(arguments: Namespace) -> int:
         if not server.settings.imap.host:
             raise PbmservError("there is no mailbox to poll; set imap.host, or run `pbmserv init`")
         was_read = _poll(server)
-        warn(Mailer(server).flush())
+        warn(_send_and_run_bots(server, Mailer(server)))
     return 0 if was_read else 1
 
 
@@ -48,13 +48,21 @@ def tick(arguments: Namespace) -> int:
         was_read = _poll(server) if server.settings.imap.host else True
         mailer = Mailer(server)
         # First, so that a report which was waiting for the relay moves its deadline by the true delay.
-        trouble = mailer.flush()
+        trouble = _send_and_run_bots(server, mailer)
         for _ in ticker.run_due(server, "busy"):
             trouble = trouble or mailer.flush(recover=False)
         # So that the next tick does not take a long run of this one for a gap.
         watch.look(server, "busy")
         warn(trouble)
     return 0 if was_read else 1
+
+
+def _send_and_run_bots(server: Server, mailer: Mailer) -> str | None:
+    """Answers leave before any bot thinks. Returns the relay's trouble, if any."""
+    trouble = mailer.flush()
+    for _ in ticker.run_bots(server):
+        trouble = trouble or mailer.flush(recover=False)
+    return trouble
 
 
 def _poll(server: Server) -> bool:

@@ -10,6 +10,7 @@ from sqlalchemy import insert
 from sqlalchemy.orm import Session
 
 from pbmserv.club.payer import Payer
+from pbmserv.club.thinking import Thoughts
 from pbmserv.settings import Settings
 from pbmserv.store.tables import Board, OutboxMail
 
@@ -40,6 +41,9 @@ class Context:
     # None for the clock and the operator. See `pbmserv.club.budget`.
     payer: Payer | None = None
     charging: Charging = "unchecked"
+    thoughts: Thoughts = field(default_factory=Thoughts)
+    # Other mail may be waiting behind this one, so a turn that bots must think about is left for later.
+    is_in_a_queue: bool = False
 
     def queue(self, **columns: object) -> None:
         """Put a mail in the outbox, and a detached copy in `queued`. A flush would cost far more."""

@@ -29,6 +29,8 @@ class Game(Generic[StateT, OrderT, ViewT]):
     notation: Notation[OrderT]
     # One mail's worth of legal orders, by dice of its own. It is asked again while its seat is waiting.
     bot: Callable[[ViewT, Dice], Sequence[OrderT]]
+    # A stronger one, for simultaneous turns and too slow for a transaction. `bot` is then `bot:easy`.
+    search_bot: Callable[[ViewT, Dice], Sequence[OrderT]] | None = None
     narrator: Narrator[ViewT]
     # A JSON position to its result. Raises RulesError for what is no valid position.
     adjudicate: Callable[[dict[str, Any]], dict[str, Any]]

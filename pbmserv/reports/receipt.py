@@ -74,6 +74,8 @@ class ReceiptMail(BoardMail):
         sentences = [f"The deadline is {due}." if due else "The board is paused."]
         if others := [player for player in facts.waiting if player != self._view.seat]:
             sentences.append(f"The turn is waiting for {self._named(others)}.")
+        elif due and not facts.waiting:
+            sentences = ["Everyone is ready, so the turn runs in a moment."]
         if notice.answer_mends:
             sentences.append("Answer this mail with only the lines to mend: the others stay.")
         return " ".join(sentences)

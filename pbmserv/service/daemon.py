@@ -1,6 +1,7 @@
-"""The listeners, the poller, the deadline clock and the mailer, as threads of one process."""
+"""The listeners, the poller, the deadline clock, the bots and the mailer, as threads of one process."""
 
 import logging
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -30,6 +31,9 @@ LONGEST_PAUSE_SECONDS = 60.0
 # A thread that a silent mail server holds for longer is left behind.
 STOP_SECONDS = 3.0
 
+# Each SQL statement of a mail waits this long for a bot that is thinking. Python's own choice is 5 ms.
+_SWITCH_SECONDS = 0.0002
+
 # Yields after each piece of work that went well.
 Job = Callable[[], Iterator[None]]
 
@@ -40,6 +44,7 @@ class Daemon:
         self._stop = threading.Event()
         self._mailer = Mailer(server, self._stop)
         self._relay_is_down = False
+        self._bots_have_work = threading.Event()
         # The same for every pass, so that a lease which a database fault left behind is still ours.
         self._mailbox_holder = leases.new_holder()
         self._threads: list[threading.Thread] = []
@@ -58,6 +63,7 @@ class Daemon:
             self.__exit__()
             raise
         jobs: dict[str, Job] = {"sender": self._send, "clock": self._tick, "timekeeper": self._keep_time}
+        jobs["bots' player"] = self._run_bots
         if self._server.settings.imap.host:
             jobs["poller"] = self._poll
         self._threads = [
@@ -72,6 +78,7 @@ class Daemon:
             listener.stop()
         self._stop.set()
         self._mailer.has_work.set()
+        self._bots_have_work.set()
         end = time.monotonic() + STOP_SECONDS
         for thread in self._threads:
             thread.join(end - time.monotonic())
@@ -86,8 +93,12 @@ class Daemon:
 
     def _take(self, raw: bytes, envelope: Envelope) -> None:
         mail, ours = read_safely(raw, envelope), list(map(self._is_ours, envelope.recipients))
-        if any(ours) and receive(self._server, Arrival(mail, raw)).queued:
-            self._mailer.has_work.set()
+        if any(ours):
+            outcome = receive(self._server, Arrival(mail, raw, is_in_a_queue=True))
+            if outcome.queued:
+                self._mailer.has_work.set()
+            if outcome.waits_for_bots:
+                self._bots_have_work.set()
         if not all(ours):
             postmaster.take(self._server, mail, raw, is_also_for_game=any(ours))
 
@@ -133,6 +144,21 @@ class Daemon:
         yield
         self._stop.wait(TICK_SECONDS)
 
+    def _run_bots(self) -> Iterator[None]:
+        self._bots_have_work.clear()
+        usual = sys.getswitchinterval()
+        sys.setswitchinterval(_SWITCH_SECONDS)
+        try:
+            for _ in ticker.run_bots(self._server):
+                self._mailer.has_work.set()
+                if self._stop.is_set():
+                    return
+        finally:
+            sys.setswitchinterval(usual)
+        yield
+        if not self._stop.is_set():
+            self._bots_have_work.wait(TICK_SECONDS)
+
     def _poll(self) -> Iterator[None]:
         """Read the mailbox for as long as one connection lasts. Providers drop idle ones, which is normal."""
         from pbmserv.mail.transport.mailbox import MailboxError
@@ -142,6 +168,7 @@ class Daemon:
             while not self._stop.is_set():
                 is_whole = read_mailbox(self._server, mailbox, self._stop.is_set, self._mailbox_holder)
                 self._mailer.has_work.set()
+                self._bots_have_work.set()
                 yield
                 try:
                     if is_whole:

@@ -64,6 +64,8 @@ class Arrival:
     alongside: Callable[[Context], None] | None = None
     # What is done with it, if it is not to be carried out and answered as usual.
     instead: Callable[[Context, PreparedMail], None] | None = None
+    # Other mail may be waiting behind it. Whoever says so must call `ticker.run_bots` afterwards.
+    is_in_a_queue: bool = False
 
 
 @dataclasses.dataclass(frozen=True)
@@ -72,6 +74,7 @@ class Outcome:
 
     fate: str
     queued: Sequence[OutboxMail] = ()
+    waits_for_bots: bool = False
 
 
 def read_safely(raw: bytes, envelope: Envelope | None = None) -> IncomingMail:
@@ -224,8 +227,9 @@ def _once(server: Server, arrival: Arrival, key: str, fate: str, act: Callable[[
             arrival.alongside(context)
         if not context.session.connection().execute(_REMEMBER, {"key": key, "now": context.now}).rowcount:
             return Outcome("duplicate")
+        context.is_in_a_queue = arrival.is_in_a_queue
         act(context)
-        return Outcome(fate, context.queued)
+        return Outcome(fate, context.queued, any(board.waits_for_bots for board in context.locked.values()))
 
     return server.transact(take)
 

@@ -146,9 +146,9 @@ class _Pass:
         if fetched.too_large:
             mail = replace(mail, refusal=_TOO_LARGE)
         advance = partial(self._advance, folder, uid)
-        arrival = Arrival(mail, fetched.raw, fetched.arrived, alongside=advance)
+        arrival = Arrival(mail, fetched.raw, fetched.arrived, alongside=advance, is_in_a_queue=True)
         if self.recovery and self.recovery.had_read(folder.name, cursor.uid_validity, uid):
-            arrival = replace(arrival, instead=recovery.take)
+            arrival = replace(arrival, instead=recovery.take, is_in_a_queue=False)
         receive(self._server, arrival)
         if self._server.settings.imap.delete_after_reading:
             self._mailbox.delete(uid)

@@ -11,6 +11,7 @@ from sqlalchemy.orm import Session
 from pbmserv.club.boards import deadlines
 from pbmserv.club.context import Context
 from pbmserv.club.reports_last import put_reports_last
+from pbmserv.club.thinking import Thoughts, Unthought
 from pbmserv.errors import TryAgainError
 from pbmserv.settings import Settings
 from pbmserv.settings.loading import load_settings
@@ -54,15 +55,20 @@ class Server:
 
     def transact(self, work: Callable[[Context], T]) -> T:
         """Run `work` as one transaction. It may be run again, so it must touch only the database."""
+        thoughts = Thoughts()
 
         def run(session: Session) -> T:
-            context = Context(session, self.clock(), self.settings)
+            context = Context(session, self.clock(), self.settings, thoughts=thoughts)
             result = work(context)
             deadlines.set_wake_times(context)
             put_reports_last(context)
             return result
 
-        return self.database.write(run)
+        while True:
+            try:
+                return self.database.write(run)
+            except Unthought as unthought:
+                unthought.think()
 
     @contextmanager
     def reading(self) -> Iterator[Context]:

@@ -1,14 +1,16 @@
 """Runs the reminders and deadlines that are due, each in a transaction of its own."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from datetime import datetime, timedelta
 from functools import partial
 
+from sqlalchemy import select
+
 from pbmserv.club import tokens
 from pbmserv.club.accounts import members, signin
-from pbmserv.club.boards import clock
+from pbmserv.club.boards import clock, turns
 from pbmserv.club.boards.announcements import announce
 from pbmserv.club.boards.match import Match, find_match
 from pbmserv.club.context import Context
@@ -46,11 +48,25 @@ def run_due(server: Server, role: Role = "tick") -> Iterator[int]:
     for start in range(0, len(due), BOARDS_A_BATCH):
         batch = due[start : start + BOARDS_A_BATCH]
         for number in batch:
-            _run_board(server, number, horizon or context.now)
+            _run_board(server, number, partial(clock.run_due, horizon=horizon or context.now))
         yield len(batch)
     for number in offers_due:
         server.transact(partial(_run_offer, number, horizon or context.now))
         yield 0
+
+
+def run_bots(server: Server) -> Iterator[None]:
+    """Run the turns that wait only for bots to think, and yield after each. Their deadlines play no part."""
+    with server.reading() as context:
+        waiting = context.session.scalars(select(Board.id).filter_by(waits_for_bots=True)).all()
+    for number in waiting:
+        _run_board(server, number, _run_after_all)
+        yield
+
+
+def _run_after_all(match: Match) -> None:
+    match.board.waits_for_bots = False
+    turns.run_if_ready(match)
 
 
 def _horizon(context: Context) -> datetime | None:
@@ -62,10 +78,10 @@ def _horizon(context: Context) -> datetime | None:
     return began if began and began <= context.now else None
 
 
-def _run_board(server: Server, number: int, horizon: datetime) -> None:
+def _run_board(server: Server, number: int, act: Callable[[Match], None]) -> None:
     def run(context: Context) -> int:
         if match := find_match(context, number):
-            clock.run_due(match, horizon)
+            act(match)
         return len(context.queued)
 
     try:
@@ -85,7 +101,10 @@ def _run_offer(number: int, horizon: datetime, context: Context) -> None:
 def _pause_broken(number: int, cause: str, context: Context) -> None:
     """Pause a board that raised, and tell of it. It uses the bare row, as the board may be unreadable."""
     board = context.session.get(Board, number, with_for_update=True)
-    if board is None or board.status != "active":
+    if board is None:
+        return
+    board.waits_for_bots = False
+    if board.status != "active":
         return
     board.status, board.paused_at = "paused", context.now
     context.locked[number] = board
@@ -95,7 +114,7 @@ def _pause_broken(number: int, cause: str, context: Context) -> None:
         )
         announce(Match(context, board), "The board is paused", text)
     advice = f'Once the cause is mended, an admin mails "{board.game} master {number} resume".'
-    alert_operator(context, "A board is paused", f"The deadline of board {number} raised {cause}. {advice}")
+    alert_operator(context, "A board is paused", f"The turn of board {number} raised {cause}. {advice}")
 
 
 def _tidy(settled: datetime, context: Context) -> None:

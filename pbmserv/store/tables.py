@@ -82,6 +82,7 @@ class Account(Base):
     # In minutes, by the Date of his latest mail.
     utc_offset: Mapped[int | None]
     text_only: Mapped[bool] = mapped_column(default=False)
+    wants_json: Mapped[bool] = mapped_column(default=False)
     hears_broadcasts: Mapped[bool] = mapped_column(default=False)
     # Where players take turns, he wants only the reports that ask for his.
     own_turns_only: Mapped[bool] = mapped_column(default=False)
@@ -180,6 +181,8 @@ class Board(Base):
     # After an outage, a game's own clock stands still from here until the open turn ends.
     game_clock_stopped_at: Mapped[datetime | None]
     wake_at: Mapped[datetime | None] = mapped_column(index=True)
+    # Its people were all ready, and the turn was left for `ticker.run_bots`.
+    waits_for_bots: Mapped[bool] = mapped_column(default=False, index=True)
 
     ended_at: Mapped[datetime | None]
     ending: Mapped[str] = mapped_column(default="")
@@ -202,6 +205,8 @@ class Seat(Base):
     # Who is rated for this seat: whoever was dealt it, unless a master relieved him.
     starter_id: Mapped[int | None] = mapped_column(ForeignKey("accounts.id"))
     vacancy: Mapped[Vacancy | None] = mapped_column(Text)
+    # When a bot plays it, that is not `bot:easy`.
+    strong_bot: Mapped[bool] = mapped_column(default=True)
     # Counts the seat's holders, so that a new one's tokens differ within one turn.
     tenure: Mapped[int] = mapped_column(default=0)
     out_on_turn: Mapped[int | None]

@@ -88,7 +88,7 @@ def welcome(account: Account) -> Note:
     return note(
         f"Welcome, {account.name}",
         "Your account is ready. For a game at once against two bots, send a new mail with this subject:",
-        Verbatim([f"{MAIN_GAME} challenge {account.name} bot bot"]),
+        Verbatim([f"{MAIN_GAME} challenge {account.name} bot:easy bot:easy"]),
         "To play friends, write to them, and put this server in Cc. From here on you can just answer its "
         'mails. The word HELP gets the manual, and "NAME Rita" or "ZONE Europe/Paris" sets your name or '
         "time zone.",

@@ -7,6 +7,7 @@ from sqlalchemy import func, select
 
 from pbmserv.club import maps
 from pbmserv.club.boards import careers, log, plans, sides, terms, turns
+from pbmserv.club.boards.bots import EASY_BOT, BotName
 from pbmserv.club.boards.match import Match, add_match
 from pbmserv.club.context import Context, PlayError
 from pbmserv.engine.dice import Dice
@@ -75,13 +76,15 @@ def require_willing(context: Context, account: Account, game: AnyGame) -> None:
         )
 
 
-def add_seats(match: Match, players: Sequence[Account | None]) -> None:
-    """Seat these players, with a bot for each None."""
-    bots = players.count(None)
+def add_seats(match: Match, players: Sequence[Account | BotName | None]) -> None:
+    """Seat these players. None is the usual bot."""
+    bots = sum(not isinstance(player, Account) for player in players)
     bot_names = iter(["bot"] if bots == 1 else [f"bot{number + 1}" for number in range(bots)])
     for player in players:
-        name = player.name if player else next(bot_names)
-        match.board.seats.append(Seat(name=name, account=player, starter_id=player.id if player else None))
+        if isinstance(player, Account):
+            match.board.seats.append(Seat(name=player.name, account=player, starter_id=player.id))
+        else:
+            match.board.seats.append(Seat(name=next(bot_names), strong_bot=player != EASY_BOT))
     match.context.session.flush()
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from pbmserv.club.boards import deadlines, log, plans
+from pbmserv.club.boards import bots, deadlines, log, plans
 from pbmserv.club.boards.match import Match
 from pbmserv.club.context import PlayError
 from pbmserv.engine.dice import Dice
@@ -128,7 +128,7 @@ def let_bots_play(match: Match) -> None:
         for _ in range(MOST_SCRIPTS_A_TURN):
             if seat.colour not in match.progress.waiting:
                 break
-            script = script_of(match.game.bot(match.view(seat), dice))
+            script = script_of(bots.orders_of(match, seat, dice))
             if _submit(match, seat, script, mends=False).effect == "nothing":
                 break
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pbmserv.club.boards import attendance, deadlines, departures, endings, game_clock, log, orders
+from pbmserv.club.boards import attendance, bots, deadlines, departures, endings, game_clock, log, orders
 from pbmserv.club.boards.announcements import send_reports, those_reached
 from pbmserv.club.boards.match import Match
 from pbmserv.club.boards.settings import MISSED_TURNS_TO_ABANDON
@@ -27,6 +27,9 @@ def open_turn(match: Match, news: Sequence[str] = ()) -> None:
 def run_if_ready(match: Match) -> None:
     """Run turns until a person is awaited. Call it after whatever may leave a board waiting for nobody."""
     while match.board.status == "active" and not match.people_among(match.progress.waiting):
+        if match.context.is_in_a_queue and bots.have_to_think(match):
+            match.board.waits_for_bots = True
+            return
         open_turn(match, _close(match, at_deadline=False))
 
 

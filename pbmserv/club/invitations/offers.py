@@ -6,6 +6,7 @@ from sqlalchemy import delete, func, select
 
 from pbmserv.club.accounts import members
 from pbmserv.club.boards import dealing, terms
+from pbmserv.club.boards.bots import BOT, EASY_BOT, BotName
 from pbmserv.club.boards.settings import SETTINGS
 from pbmserv.club.context import Context, PlayError
 from pbmserv.club.invitations import newcomers
@@ -143,8 +144,10 @@ def add_member(offer: Offer, account: Account) -> Invitation:
     return known or _add(offer, account, "", account.name)
 
 
-def add_bot(offer: Offer) -> None:
-    offer.invitations.append(Invitation(name="bot", status="yes", is_organiser=False))
+def add_bot(offer: Offer, name: BotName = BOT) -> None:
+    """A newcomer's first game has only easy ones."""
+    name = EASY_BOT if offer.kind == "first game" else name
+    offer.invitations.append(Invitation(name=name, status="yes", is_organiser=False))
 
 
 def set_bots(offer: Offer, count: int) -> None:

@@ -2,6 +2,7 @@
 
 from sqlalchemy import select
 
+from pbmserv.club.boards.bots import BOT, EASY_BOT
 from pbmserv.club.boards.match import Match
 from pbmserv.club.context import PlayError
 from pbmserv.club.invitations import offers
@@ -26,8 +27,11 @@ def new_offer(match: Match, asker: Account) -> Offer:
     offer = offers.new_offer(match.context, "rematch", board.game)
     offer.board_id, offer.master = board.id, board.master
     offer.terms = board.options | board.settings | {"private": board.private, "unrated": _was_unrated(match)}
-    for player in map(_player_of, seats):
-        offers.add_member(offer, player) if player else offers.add_bot(offer)
+    for seat in seats:
+        if player := _player_of(seat):
+            offers.add_member(offer, player)
+        else:
+            offers.add_bot(offer, BOT if seat.strong_bot else EASY_BOT)
     plays = any(each.account is asker for each in offer.invitations)
     offers.make_organiser(offers.add_member(offer, asker), plays)
     return offer

@@ -7,6 +7,7 @@ from sqlalchemy.orm import Session
 
 from pbmserv.club import budget
 from pbmserv.club.boards import dealing
+from pbmserv.club.boards.bots import BOT, EASY_BOT, BotName
 from pbmserv.club.boards.match import Match
 from pbmserv.club.context import Context, PlayError
 from pbmserv.club.invitations import asking, offers, wording
@@ -64,7 +65,7 @@ def start(context: Context, offer: Offer) -> Match:
     """Deal a board to those who said yes. Raises PlayError if they are too few."""
     seated, left_out = _share_out_seats(offer)
     players = _players(offer, seated)
-    if len(players) < dealing.FEWEST_SEATS or not any(players):
+    if len(players) < dealing.FEWEST_SEATS or not any(isinstance(each, Account) for each in players):
         raise PlayError("Too few have said yes, so the game cannot start yet. A bot can fill a seat.")
     match = dealing.new_match(context, GAMES[offer.game], len(players), offer.terms)
     match.board.master = offer.master if offer.master and offer.master.status == "active" else None
@@ -116,13 +117,17 @@ def _share_out_seats(offer: Offer) -> tuple[list[Invitation], list[Invitation]]:
     return wanting[: dealing.MOST_SEATS], [each for each in wanting[dealing.MOST_SEATS :] if each.account]
 
 
-def _players(offer: Offer, seated: list[Invitation]) -> list[Account | None]:
+def _players(offer: Offer, seated: list[Invitation]) -> list[Account | BotName]:
     """In the order named. Where that matters, a bot keeps the place of anyone who is missing."""
     named = [each for each in offer.invitations if each in seated or not each.is_organiser]
     has_company = any(each in seated for each in offers.guests_of(offer))
     if _keeps_order(offer) and has_company and len(named) <= dealing.MOST_SEATS:
-        return [each.account if each in seated else None for each in named]
-    return [each.account for each in named if each in seated]
+        return [_player_of(each) if each in seated else BOT for each in named]
+    return [_player_of(each) for each in named if each in seated]
+
+
+def _player_of(invitation: Invitation) -> Account | BotName:
+    return invitation.account or (EASY_BOT if invitation.name == EASY_BOT else BOT)
 
 
 def _keeps_order(offer: Offer) -> bool:

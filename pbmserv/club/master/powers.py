@@ -6,6 +6,7 @@ from typing import Any
 from pbmserv.club import press
 from pbmserv.club.boards import (
     attendance,
+    bots,
     deadlines,
     endings,
     insiders,
@@ -248,6 +249,6 @@ def _predicted_state(match: Match) -> Any:
     state, dice, now = match.state, Dice(f"prediction {match.board.log_length}"), match.context.now
     for seat in match.board.seats:
         if not seat.is_human and seat.colour in match.progress.waiting:
-            script = orders.script_of(match.game.bot(match.view(seat), dice))
+            script = orders.script_of(bots.orders_of(match, seat, dice))
             state = match.rules.submit(state, seat.colour, script, dice, now, mends=False).state
     return match.rules.close(state, dice, now)

@@ -97,6 +97,7 @@ def _seats(record: Record, holders: dict[str, Account]) -> list[Seat]:
         for seat in record.seats
     ]
     for seat, recorded in zip(seats, record.seats, strict=True):
+        seat.strong_bot = recorded.strong_bot
         plans.keep(seat, recorded.plans if seat.account else ())
     names = [seat.name for seat in seats]
     for name in names:

@@ -31,6 +31,7 @@ class SeatRecord(Struct, frozen=True):
     bot: bool
     vacancy: Vacancy | None = None
     plans: tuple[Plan, ...] = ()
+    strong_bot: bool = False
 
 
 class Summary(Struct, frozen=True, kw_only=True):
@@ -101,7 +102,9 @@ def export(match: Match) -> Record:
         winners=tuple(names[colour] for colour in board.winners),
         ending=board.ending,
         seats=tuple(
-            SeatRecord(seat.colour, seat.name, seat.account_id is None, seat.vacancy, plans.of(seat))
+            SeatRecord(
+                seat.colour, seat.name, seat.account_id is None, seat.vacancy, plans.of(seat), seat.strong_bot
+            )
             for seat in board.seats
         ),
         seats_wanted=board.seats_wanted,

@@ -3,8 +3,8 @@
 import re
 
 from pbmserv.club import watching
-from pbmserv.club.accounts import members, userids
-from pbmserv.club.boards import dealing, seating, terms
+from pbmserv.club.accounts import members
+from pbmserv.club.boards import bots, dealing, seating, terms
 from pbmserv.club.boards.settings import SETTINGS
 from pbmserv.club.context import PlayError
 from pbmserv.club.post import OutgoingMail
@@ -20,7 +20,7 @@ from pbmserv.prose.document import Verbatim
 @command(
     "GAME challenge PLAYER... [-option] [--setting]",
     'Start a board at once for 2 to 6 players. Send it from the address of one of them. "bot" seats a '
-    'computer player. With an address among them, it is an "invite".',
+    'computer player, and "bot:easy" a gentler one. With an address among them, it is an "invite".',
     "boards",
     reads_body=True,
 )
@@ -39,11 +39,8 @@ def challenge(call: Call) -> OutgoingMail:
             'A challenge must come from the address of one of its players. New here? Mail "help".'
         )
     match = dealing.new_match(call.context, call.game, len(names), values)
-    players = [
-        None if userids.BOT_NAME.fullmatch(name) else members.player_named(call.context, name)
-        for name in names
-    ]
-    people = [player for player in players if player]
+    players = [bots.bot_named(name) or members.player_named(call.context, name) for name in names]
+    people = [player for player in players if not isinstance(player, str)]
     if len(set(people)) < len(people):
         raise PlayError("A player can have only one seat at a board.")
     for person in sorted(people, key=lambda account: account.id):

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from pbmserv.club.accounts import blocking, members, userids
-from pbmserv.club.boards import dealing, seating, terms
+from pbmserv.club.accounts import blocking, members
+from pbmserv.club.boards import bots, dealing, seating, terms
 from pbmserv.club.boards.settings import SETTINGS
 from pbmserv.club.context import Context, PlayError
 from pbmserv.club.invitations import asking, offers, rematches, seats, starting, wording
@@ -84,8 +84,8 @@ def _add_players(call: Call, offer: Offer, names: Sequence[str], master: str) ->
     for index, name in enumerate(["me", *names] if place is None else names):
         if index == (place or 0):
             organiser = offers.add_address(context, offer, mail.sender, mail.sender_name, account)
-        elif userids.BOT_NAME.fullmatch(name):
-            offers.add_bot(offer)
+        elif bot := bots.bot_named(name):
+            offers.add_bot(offer, bot)
         elif name not in own - {each.name for each in call.senders}:
             offers.add_named(context, offer, name)
     assert organiser is not None

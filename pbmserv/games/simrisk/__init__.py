@@ -1,7 +1,7 @@
 """Simultaneous Risk: everyone orders in secret, and all orders take effect at once."""
 
 from pbmserv.engine.game import Game
-from pbmserv.games.simrisk.easy_bot import choose_orders
+from pbmserv.games.simrisk import bot, easy_bot
 from pbmserv.games.simrisk.forms import forms
 from pbmserv.games.simrisk.narrator import SimriskNarrator
 from pbmserv.games.simrisk.notation import NOTATION
@@ -22,7 +22,8 @@ GAME = Game[State, SimOrder, SimView](
     ),
     rules=_RULES,
     notation=NOTATION,
-    bot=choose_orders,
+    bot=easy_bot.choose_orders,
+    search_bot=bot.choose_orders,
     narrator=SimriskNarrator(),
     adjudicate=adjudicate,
     forms=forms,

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from random import Random
 
+from msgspec.structs import replace
+
 from pbmserv.engine.cards import best_set
 from pbmserv.engine.deployment import Deployment, reinforced
 from pbmserv.engine.dice import Dice
@@ -14,7 +16,6 @@ from pbmserv.games.simrisk.bot.scene import Scene
 from pbmserv.games.simrisk.bot.search import Search
 from pbmserv.games.simrisk.rules.movement import Columns
 from pbmserv.games.simrisk.rules.state import SimOrder, SimView
-from msgspec.structs import replace
 
 
 def choose_orders(view: SimView, luck: Dice, /) -> Sequence[SimOrder]:

@@ -158,7 +158,9 @@ class Forecast:
 
     def _card_goals(self, player: str, side: Sequence[str]) -> list[_Goal]:
         scene, card, every = self._scene, self._prices.card, self._lanes.all
-        hostile = [code for code in self.margins if code in scene.board and scene.board[code].owner not in side]
+        hostile = [
+            code for code in self.margins if code in scene.board and scene.board[code].owner not in side
+        ]
         goals = [
             _Goal(card, or_, self.won, hostile, every),
             _Goal(-card * RIVAL_CARD * self._prices.spite**2, or_, self.lost, scene.lands[player], every),

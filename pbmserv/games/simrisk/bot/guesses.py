@@ -30,7 +30,9 @@ class Guesses:
         for other, side in self._scene.sides.items():
             if other != player:
                 own, mates = self.forces[other], by_side.get(side)
-                by_side[side] = mates | {code: own[code] + mates.get(code, 0) for code in own} if mates else own
+                by_side[side] = (
+                    mates | {code: own[code] + mates.get(code, 0) for code in own} if mates else own
+                )
         support = by_side.pop(self._scene.sides[player], {})
         strongest: dict[str, int] = {}
         for forces in by_side.values():

@@ -70,5 +70,7 @@ class Search:
             played = (judging.play(scene, own, others) for others in trials)
             tried = sum(judging.worth_of(scene, self._prices[seat], *each) for each in played) / TRIALS
             scores.append(TRUST * tried + (1 - TRUST) * finalist.value)
-        best = [each for each, score in zip(finalists, scores, strict=True) if score >= max(scores) - NEAR_ENOUGH]
+        best = [
+            each for each, score in zip(finalists, scores, strict=True) if score >= max(scores) - NEAR_ENOUGH
+        ]
         return best[int(self._chance() * len(best))].plan
