@@ -3,10 +3,10 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from pbmserv.api import Orders, adjudicate, parse, verify
+    from pbmserv.api import Orders, adjudicate, parse, suggest, verify
     from pbmserv.errors import PbmservError
 
-__all__ = ["Orders", "PbmservError", "adjudicate", "parse", "verify"]
+__all__ = ["Orders", "PbmservError", "adjudicate", "parse", "suggest", "verify"]
 
 
 def __getattr__(name: str) -> object:

@@ -57,6 +57,24 @@ def resolved(position: dict[str, Any]) -> dict[str, Any]:
         raise PbmservError(str(error)) from error
 
 
+def suggest(position: dict[str, Any], player: str, seed: str = "") -> str:
+    """The bot's orders for a player's whole turn, in a position of `adjudicate`, as text of one order a line.
+
+    The same position and seed give the same orders. Raises PbmservError if the position is not valid.
+    """
+    from pbmserv.engine.dice import Dice
+    from pbmserv.engine.options import RulesError
+
+    game = _game_called(position.get("game", MAIN_GAME))
+    if game.suggest is None:
+        raise PbmservError(f"the bot of {game.name} cannot be asked for orders")
+    try:
+        orders = game.suggest(position, player, Dice(str(seed)))
+    except RulesError as error:
+        raise PbmservError(str(error)) from error
+    return "\n".join(game.notation.spell(order, {}) for order in orders)
+
+
 def verify(record: str) -> None:
     """Replay the JSON of `pbmserv export`. Raises PbmservError at the first difference."""
     from pbmserv.club.records import verification

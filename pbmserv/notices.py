@@ -131,6 +131,7 @@ class OutboxPayload(Struct, frozen=True, omit_defaults=True, kw_only=True):
     notice: Notice
     zone: str = "UTC"
     text_only: bool = False
+    wants_json: bool = False
     token: str = ""
     in_reply_to: str = ""
     thread: str = ""

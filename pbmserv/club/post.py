@@ -99,6 +99,7 @@ def _queue(
         notice=mail.notice,
         zone=zones.shown_to(account, board),
         text_only=bool(account and account.text_only),
+        wants_json=bool(account and account.wants_json),
         token=token,
         in_reply_to=in_reply_to,
         thread=f"<{'press' if mail.kind == 'press' else 'board'}.{board_id}@{domain}>" if board else "",

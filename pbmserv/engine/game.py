@@ -12,7 +12,7 @@ from pbmserv.engine.notation.protocol import Notation
 from pbmserv.engine.order_sheet import SheetKeeper
 from pbmserv.engine.rules import Rules, StateT, ViewT
 from pbmserv.engine.script import OrderT
-from pbmserv.engine.view import Names
+from pbmserv.engine.view import Names, PlayerId
 
 MOST_SCRIPTS_A_TURN = 60
 
@@ -34,6 +34,9 @@ class Game(Generic[StateT, OrderT, ViewT]):
     narrator: Narrator[ViewT]
     # A JSON position to its result. Raises RulesError for what is no valid position.
     adjudicate: Callable[[dict[str, Any]], dict[str, Any]]
+    # For programs that play: the bot's orders for a whole turn in a position, and a view as such a position.
+    suggest: Callable[[dict[str, Any], PlayerId, Dice], Sequence[OrderT]] | None = None
+    position_of: Callable[[ViewT, Names], dict[str, Any]] | None = None
     # Tries a seat's unsent orders on his view, for the web page. The arguments are those of Draft.
     forms: Callable[[ViewT, Sequence[OrderT], Names, bool], Draft]
     # For a game that has simultaneous turns.

@@ -9,17 +9,21 @@ from msgspec import Meta, Struct
 
 from pbmserv.engine.cards import full_pack
 from pbmserv.engine.dice import Dice
+from pbmserv.engine.fog import SUPPOSED_ARMIES, known_board
 from pbmserv.engine.holdings import Board
-from pbmserv.engine.maps import GameMap, add_map
+from pbmserv.engine.maps import GameMap, add_map, load_map
 from pbmserv.engine.maps.choosing import checked
 from pbmserv.engine.maps.players import PlayerMap
 from pbmserv.engine.options import Option, Options, OptionValue, RulesError, read_options
 from pbmserv.engine.orders import JOKER
 from pbmserv.engine.script import Refused
 from pbmserv.engine.teams import TEAMS
-from pbmserv.engine.view import Holding, PlayerId, Teams
+from pbmserv.engine.view import Holding, Names, PlayerId, Teams, View
 
 MOST_ARMIES = 999_999_999
+
+# Holds what the fog hides. No userid is like it.
+_SOMEONE = "?"
 
 Player = Annotated[str, Meta(min_length=1)]
 Sides = tuple[tuple[Player, ...], ...]
@@ -37,6 +41,9 @@ class Position(Struct, kw_only=True, forbid_unknown_fields=True):
     hands: dict[Player, tuple[str, ...]] = {}
     due: dict[Player, Count] = {}
     orders: dict[Player, str] = {}
+    # Whose view this is, if it is one; and how many cards each player has, where `hands` cannot say.
+    seat: str = ""
+    cards: dict[Player, Count] = {}
 
     def all_options(self, declared: Sequence[Option]) -> dict[str, OptionValue]:
         """The options with their defaults, and with the key of the position's map."""
@@ -87,9 +94,26 @@ def dice_from(seed: str | None, rolls: Iterable[int] | None) -> Dice:
 
 def read_position(given: Mapping[str, Any], kind: type[PositionT]) -> PositionT:
     try:
-        return msgspec.convert(given, kind)
+        return msgspec.convert(_without_fog(given) if "seat" in given else given, kind)
     except (msgspec.ValidationError, UnicodeError) as error:
         raise RulesError(f"this is no position: {error}") from error
+
+
+class _InFog(Struct):
+    seat: str
+    board: dict[str, tuple[Player | None, Count | None]]
+    teams: Sides = ()
+
+
+def _without_fog(given: Mapping[str, Any]) -> dict[str, Any]:
+    """A seat's position, with a rival and a few armies supposed for each null on its board."""
+    seen = msgspec.convert(given, _InFog)
+    rival = next((side[0] for side in seen.teams if side and seen.seat not in side), _SOMEONE)
+    board = {
+        code: (owner or rival, SUPPOSED_ARMIES if armies is None else armies)
+        for code, (owner, armies) in seen.board.items()
+    }
+    return {**given, "board": board}
 
 
 def check_territories(game_map: GameMap, codes: Collection[str]) -> None:
@@ -140,6 +164,35 @@ def check_hands(
         if card in pack:
             raise RulesError(f'"hands" has {card} more often than the deck does')
         raise RulesError(f'no card "{card[:30]}"; use a territory\'s code or jok')
+
+
+def check_turn(player: PlayerId, acting: PlayerId) -> None:
+    if player != acting:
+        raise RulesError(f'it is the turn of "{acting[:30]}", so "{player[:30]}" has nothing to order')
+
+
+def write_view(view: View, names: Names) -> dict[str, Any]:
+    """The keys that every game's position has, as far as a seat's view shows them."""
+    seat, progress, game_map = view.seat or "", view.progress, load_map(view.map)
+    owners = {held.owner for held in view.board.values()}
+    hands = {seat: view.hand, **view.mates_hands}
+    position = {
+        "game": view.game,
+        "seat": names[seat],
+        "turn": progress.turn,
+        "phase": progress.phase,
+        "options": {
+            name: value for name, value in view.options.items() if name != "map" and value is not None
+        },
+        "board": known_board(view, names),
+        "hands": {names[player]: hand for player, hand in hands.items() if hand},
+        "cards": {names[row.player]: row.cards for row in view.standings if row.cards},
+        "due": {names[player]: count for player, count in view.due.items() if player in owners},
+        "map": game_map.source or game_map.name,
+    }
+    if progress.teams:
+        position["teams"] = [[names[player] for player in side] for side in progress.teams]
+    return position
 
 
 def write_board(board: Board) -> dict[str, list[str | int]]:

@@ -2,6 +2,9 @@
 
 from dataclasses import replace
 
+import msgspec
+
+from pbmserv.games import GAMES
 from pbmserv.notices import Bundle, Manual, MapSheet, Note, Notice, Preview, Receipt, Report, SignIn
 from pbmserv.prose.document import Block, Document, Heading, Link, Paragraph, SmallPrint
 from pbmserv.reports.board_mail import BoardMail
@@ -52,9 +55,14 @@ def _sign_in(notice: SignIn, recipient: Recipient) -> list[Block]:
     ]
 
 
-def attachments(notice: Notice) -> dict[str, bytes]:
+def attachments(notice: Notice, wants_json: bool = False) -> dict[str, bytes]:
     if isinstance(notice, Bundle):
-        return {name: data for part in notice.parts for name, data in attachments(part).items()}
+        return {name: data for part in notice.parts for name, data in attachments(part, wants_json).items()}
     if isinstance(notice, Note):
         return {name: text.encode() for name, text in notice.attachments.items()}
+    if wants_json and isinstance(notice, Report) and not notice.hypothetical:
+        game = GAMES[notice.board.game]
+        view = msgspec.json.decode(notice.view, type=game.rules.view_type)
+        if view.seat and game.position_of:
+            return {"position.json": msgspec.json.encode(game.position_of(view, notice.board.names))}
     return {}

@@ -71,7 +71,7 @@ class Renderer:
             text=as_text(document, notation),
             html=None if text_only else as_html(document, notation),
             images={block.name: block.png for block in document.blocks if isinstance(block, Picture)},
-            attachments=attachments(payload.notice),
+            attachments=attachments(payload.notice, payload.wants_json),
             reply_to=reply_to,
             in_reply_to=payload.in_reply_to or payload.thread,
             references=tuple(filter(None, (payload.thread, payload.in_reply_to))),

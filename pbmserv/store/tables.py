@@ -92,6 +92,14 @@ class Account(Base):
     )
 
     @property
+    def mail_format(self) -> str:
+        return "json" if self.wants_json else "text" if self.text_only else "html"
+
+    @mail_format.setter
+    def mail_format(self, name: str) -> None:
+        self.text_only, self.wants_json = name != "html", name == "json"
+
+    @property
     def confirmed_addresses(self) -> list[str]:
         return [row.address for row in self.addresses if row.confirmed]
 

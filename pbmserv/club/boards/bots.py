@@ -14,7 +14,6 @@ BOT: Final = "bot"
 EASY_BOT: Final = "bot:easy"
 
 
-
 def bot_named(name: str) -> BotName | None:
     """The bot that a player's name asks for, if any. Raises PlayError."""
     stem, colon, level = name.partition(":")

@@ -19,7 +19,7 @@ def _set_zone(call: Call, value: str) -> None:
 
 
 def _set_format(call: Call, value: str) -> None:
-    call.account.text_only = one_of("text", "html")(value) == "text"
+    call.account.mail_format = one_of("text", "html", "json")(value)
 
 
 def _set_broadcasts(call: Call, value: str) -> None:
@@ -39,7 +39,11 @@ def _set_away(call: Call, value: str) -> None:
 
 PREFERENCES = {
     "zone": Choice("zone Europe/Paris", "Show times in this zone.", _set_zone),
-    "format": Choice("format text|html", "Plain text only, or also HTML and the map.", _set_format),
+    "format": Choice(
+        "format text|html|json",
+        "Plain text only; also HTML and the map; or text and each report's position, for a program.",
+        _set_format,
+    ),
     "away": Choice(
         "away DAYS",
         f"Hold deadlines that would fall on these days (10 July to 24 July), {absences.DAYS_A_YEAR} days a "
@@ -99,7 +103,7 @@ def _preferences_now(call: Call) -> Bullets:
     lines = [
         f"Addresses: {listed(map(_address_in_words, account.addresses))}",
         f"Time zone: {account.zone if account.has_chosen_zone else _NO_ZONE}",
-        f"Format: {'text' if account.text_only else 'html'}",
+        f"Format: {account.mail_format}",
         f"Broadcasts: {'on' if account.hears_broadcasts else 'off'}",
         f"Reports: {'mine' if account.own_turns_only else 'all'}",
         f"Away: {listed(trips)}. Deadlines that are already set stand." if trips else "Away: no days booked",

@@ -5,7 +5,7 @@ from pbmserv.games.junior.bot import choose_orders
 from pbmserv.games.junior.forms import JuniorDraft
 from pbmserv.games.junior.narrator import JuniorNarrator
 from pbmserv.games.junior.notation import NOTATION
-from pbmserv.games.junior.position import adjudicate
+from pbmserv.games.junior.position import adjudicate, position_of, suggest
 from pbmserv.games.junior.rules.game import JuniorRules
 from pbmserv.games.junior.rules.orders import JuniorOrder
 from pbmserv.games.junior.rules.state import JuniorView, State
@@ -24,6 +24,8 @@ GAME = Game[State, JuniorOrder, JuniorView](
     bot=choose_orders,
     narrator=JuniorNarrator(),
     adjudicate=adjudicate,
+    suggest=suggest,
+    position_of=position_of,
     forms=JuniorDraft,
     clock_began=lambda state: state.first_order_at,
 )

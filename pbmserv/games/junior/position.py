@@ -1,22 +1,26 @@
 """One script of the junior game, from a JSON position to the position where it stopped."""
 
+from collections.abc import Sequence
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
 from pbmserv.engine import positions
 from pbmserv.engine.dice import Dice
+from pbmserv.engine.game import MOST_SCRIPTS_A_TURN
 from pbmserv.engine.notation.framing.framed import Horizon, orders_for_now
 from pbmserv.engine.options import RulesError, read_options
-from pbmserv.engine.script import Script
-from pbmserv.engine.view import NEUTRAL, PlayerId
+from pbmserv.engine.orders import End
+from pbmserv.engine.script import Line, Script
+from pbmserv.engine.view import NEUTRAL, Names, PlayerId
+from pbmserv.games.junior.bot import choose_orders
 from pbmserv.games.junior.notation import NOTATION
 from pbmserv.games.junior.rules import turns, views
 from pbmserv.games.junior.rules.battle import FACES
 from pbmserv.games.junior.rules.game import MOST_ARMIES
 from pbmserv.games.junior.rules.options import MAP, OPTIONS
 from pbmserv.games.junior.rules.orders import JuniorOrder, Walk
-from pbmserv.games.junior.rules.state import State, Turn
+from pbmserv.games.junior.rules.state import JuniorView, State, Turn
 
 
 class _Position(positions.Position, kw_only=True):
@@ -31,6 +35,7 @@ class _Position(positions.Position, kw_only=True):
     moves: Annotated[int, Meta(ge=0, le=FACES)] | None = None
     # The game is decided where the script stops, by the last battle if need be.
     time_up: bool = False
+    turn: positions.Count = 0
 
 
 def adjudicate(position: dict[str, Any]) -> dict[str, Any]:
@@ -61,6 +66,24 @@ def adjudicate(position: dict[str, Any]) -> dict[str, Any]:
         "notes": [{"line": note.number, "kind": note.kind, "reason": note.reason} for note in turn.notes],
         "dice_used": dice.counter,
     }
+
+
+def suggest(position: dict[str, Any], player: PlayerId, luck: Dice) -> Sequence[JuniorOrder]:
+    """The bot gives one order at a time, so this is the turn as it would go with dice of its own."""
+    given = positions.read_position({"player": player} | position, _Position)
+    positions.check_turn(player, given.player)
+    state, orders = _state_of(given, given.moves or 0), list[JuniorOrder]()
+    while views.progress(state).waiting and len(orders) < MOST_SCRIPTS_A_TURN:
+        (order,) = choose_orders(views.view(state, player), luck)
+        state = turns.run_script(state, player, Script((Line(1, "", order),)), luck).state
+        orders.append(order)
+    return [*(order for order in orders if not isinstance(order, End)), End()]
+
+
+def position_of(view: JuniorView, names: Names) -> dict[str, Any]:
+    position = positions.write_view(view, names) | {"player": names[view.turn.player]}
+    del position["map"]
+    return position | ({"moves": view.turn.moves_left} if view.turn.player == view.seat else {})
 
 
 def _script_of(given: _Position, player: PlayerId) -> Script[JuniorOrder]:

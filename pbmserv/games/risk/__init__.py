@@ -5,7 +5,7 @@ from pbmserv.games.risk.bot import choose_orders
 from pbmserv.games.risk.forms import forms
 from pbmserv.games.risk.narrator import RiskNarrator
 from pbmserv.games.risk.notation import NOTATION
-from pbmserv.games.risk.position import adjudicate
+from pbmserv.games.risk.position import adjudicate, position_of, suggest
 from pbmserv.games.risk.rules.game import RiskRules
 from pbmserv.games.risk.rules.orders import RiskOrder, former_meaning
 from pbmserv.games.risk.rules.state import RiskView, State
@@ -26,6 +26,8 @@ GAME = Game[State, RiskOrder, RiskView](
     bot=choose_orders,
     narrator=RiskNarrator(),
     adjudicate=adjudicate,
+    suggest=suggest,
+    position_of=position_of,
     forms=forms,
     keeper=_RULES,
     former_meaning=former_meaning,

@@ -1,7 +1,7 @@
 """One script of Classic Risk, from a JSON position to the position where it stopped."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Annotated, Any, Literal
 
@@ -10,23 +10,27 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from pbmserv.engine import positions
-from pbmserv.engine.fog import known_board
+from pbmserv.engine.dice import Dice
+from pbmserv.engine.fog import is_named, known_board
+from pbmserv.engine.maps import load_map
 from pbmserv.engine.notation.framing.framed import Horizon, orders_for_now
 from pbmserv.engine.options import RulesError
 from pbmserv.engine.teams import is_one_side, with_mates
-from pbmserv.engine.view import Holding, Navy, PlayerId
+from pbmserv.engine.view import Holding, Names, Navy, PlayerId
+from pbmserv.games.risk.bot import choose_orders
 from pbmserv.games.risk.notation import NOTATION
 from pbmserv.games.risk.rules import turns, views
 from pbmserv.games.risk.rules.actions.deploying import new_turn
 from pbmserv.games.risk.rules.events import Noted
 from pbmserv.games.risk.rules.invariants import broken_invariants
 from pbmserv.games.risk.rules.options import OPTIONS, checked_map
-from pbmserv.games.risk.rules.orders import Special, Timeless
+from pbmserv.games.risk.rules.orders import Ally, RiskOrder, Special, Timeless
 from pbmserv.games.risk.rules.state import MOST_ARMIES, RiskView, State, Turn, Unit
 from pbmserv.games.risk.rules.table import Table
 
 _Armies = Annotated[int, Meta(ge=0, le=MOST_ARMIES)]
 _Few = Annotated[int, Meta(ge=0, le=99)]
+_LAST_NAVY = 99_999
 _NAVY_NAME = re.compile(r"n[1-9][0-9]{0,4}")
 
 
@@ -51,6 +55,9 @@ class _Position(positions.Position, kw_only=True):
     teams: positions.Sides = ()
     seed: str | None = None
     dice: list[int] | None = None
+    # To the bot, turn 1 is the opening.
+    turn: positions.Count = 0
+    next_navy: Annotated[int, Meta(ge=1, le=_LAST_NAVY)] | None = None
 
 
 def adjudicate(position: dict[str, Any]) -> dict[str, Any]:
@@ -73,6 +80,45 @@ def adjudicate(position: dict[str, Any]) -> dict[str, Any]:
     return written
 
 
+def suggest(position: dict[str, Any], player: PlayerId, luck: Dice) -> Sequence[RiskOrder]:
+    given = positions.read_position({"player": player} | position | {"seat": player}, _Position)
+    positions.check_turn(player, given.player)
+    state = _with_standing_orders(_state_of(given), given.standing)
+    view = views.view(state, player)
+    return choose_orders(replace(view, turn=None) if given.turn == 1 else view, luck, at_once=True)
+
+
+def position_of(view: RiskView, names: Names) -> dict[str, Any]:
+    seat = view.seat or ""
+    owners = {held.owner for held in view.board.values()}
+    # The fog hides the numbers of the rivals' navies, so they are given the highest. A navy needs land.
+    navies = {
+        navy.name if is_named(navy.name) else f"n{_LAST_NAVY - number}": navy
+        for number, navy in enumerate(view.navies)
+        if owners.issuperset([navy.owner, navy.stacked_with or navy.owner])
+    }
+    # The fog also hides which continent gave a rival's armour.
+    somewhere = next(iter(load_map(view.map).continents), "")
+    armour = {
+        place: [unit.home or somewhere for unit in units if unit.kind == "armour"]
+        for place, units in view.units.items()
+    }
+    own = (order for order in view.standing if not isinstance(order, Ally))
+    return positions.write_view(view, names) | {
+        "player": names[view.turn.player if view.turn else seat],
+        "armour": {place: homes for place, homes in armour.items() if homes and is_named(place)},
+        "fighters": {code: held.fighters for code, held in view.board.items() if held.fighters},
+        "navies": {
+            name: _written_navy(
+                replace(navy, owner=names[navy.owner], stacked_with=names.get(navy.stacked_with or ""))
+            )
+            for name, navy in navies.items()
+        },
+        "next_navy": view.next_navies.get(seat, view.navies_built + 1),
+        "standing": {names[seat]: list(map(str, own))},
+    }
+
+
 def _state_of(given: _Position) -> State:
     players = tuple(sorted({owner for owner, _ in given.board.values()}))
     positions.check_teams(given.teams, given.options, players)
@@ -85,13 +131,16 @@ def _state_of(given: _Position) -> State:
         positions.check_players(key, getattr(given, key), players)
     if bad := [name for name in given.navies if not _NAVY_NAME.fullmatch(name)]:
         raise RulesError(f'a navy cannot be called "{bad[0][:30]}"; the names are n1, n2 and so on')
+    numbers = [int(name[1:]) for name in given.navies]
+    if given.next_navy in numbers:
+        raise RulesError(f'"next_navy" is {given.next_navy}, but a navy has that number; give a free one')
     bare = State(
         options=options,
         players=players,
         teams=given.teams,
         board={code: Holding(*holding) for code, holding in given.board.items()},
         navies={name: Navy(name, **msgspec.structs.asdict(navy)) for name, navy in given.navies.items()},
-        navies_built=max((int(name[1:]) for name in given.navies), default=0),
+        navies_built=given.next_navy - 1 if given.next_navy else max(numbers, default=0),
         hands=given.hands,
     )
     table = Table(bare, Turn(given.player))

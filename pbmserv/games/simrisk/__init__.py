@@ -5,7 +5,7 @@ from pbmserv.games.simrisk import bot, easy_bot
 from pbmserv.games.simrisk.forms import forms
 from pbmserv.games.simrisk.narrator import SimriskNarrator
 from pbmserv.games.simrisk.notation import NOTATION
-from pbmserv.games.simrisk.position import adjudicate
+from pbmserv.games.simrisk.position import adjudicate, position_of, suggest
 from pbmserv.games.simrisk.rules.game import TURNS_AHEAD, SimultaneousRisk
 from pbmserv.games.simrisk.rules.state import SimOrder, SimView, State
 
@@ -26,6 +26,8 @@ GAME = Game[State, SimOrder, SimView](
     search_bot=bot.choose_orders,
     narrator=SimriskNarrator(),
     adjudicate=adjudicate,
+    suggest=suggest,
+    position_of=position_of,
     forms=forms,
     keeper=_RULES,
     turns_ahead=TURNS_AHEAD,

@@ -1,24 +1,30 @@
 """One turn of Simultaneous Risk, from a JSON position to its result."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
 from msgspec.structs import replace
 
 from pbmserv.engine import positions
+from pbmserv.engine.dice import Dice
 from pbmserv.engine.fog import known_board
 from pbmserv.engine.maps.choosing import chosen_map
 from pbmserv.engine.notation.framing.framed import Horizon, orders_for_now
 from pbmserv.engine.order_sheet import Sheet, revise
+from pbmserv.engine.rules import Submitted
+from pbmserv.engine.teams import mates_of
+from pbmserv.engine.view import Names, PlayerId
+from pbmserv.games.simrisk.bot import choose_orders
 from pbmserv.games.simrisk.notation import NOTATION
 from pbmserv.games.simrisk.rules import turn, views
 from pbmserv.games.simrisk.rules.game import TURNS_AHEAD
 from pbmserv.games.simrisk.rules.options import OPTIONS, variant_of
-from pbmserv.games.simrisk.rules.state import Events, Phase, State
+from pbmserv.games.simrisk.rules.state import Events, Phase, SimOrder, SimView, State
 
 
 class _Position(positions.Position, kw_only=True):
-    """A position of Simultaneous Risk. `turn` matters only to the option `turns` and to headings."""
+    """A position of Simultaneous Risk. `turn` matters only to `-turns`, to headings and to the bot."""
 
     phase: Phase
     board: dict[str, tuple[positions.Player, positions.Armies]]
@@ -29,12 +35,9 @@ class _Position(positions.Position, kw_only=True):
 def adjudicate(position: dict[str, Any]) -> dict[str, Any]:
     given = positions.read_position(position, _Position)
     state = _state_of(given)
-    notation = NOTATION.on_map(state.map)
-    orders, refused, horizon = {}, {}, Horizon(given.turn or None, TURNS_AHEAD)
+    orders, refused = {}, {}
     for player in sorted(given.orders):
-        script = orders_for_now(given.orders[player], notation, {}, horizon)
-        script = notation.settle(script, partial(views.view, state, player))
-        revision = revise(Sheet(), script, False, partial(turn.faults, state, player))
+        revision = _revised(given, state, player)
         orders[player] = revision.state.orders
         if revision.refused:
             refused[player] = positions.write_refused(revision.refused)
@@ -53,6 +56,33 @@ def adjudicate(position: dict[str, Any]) -> dict[str, Any]:
             player: {"board": known_board(views.view(after, player))} for player in state.players
         }
     return result
+
+
+def suggest(position: dict[str, Any], player: PlayerId, luck: Dice) -> Sequence[SimOrder]:
+    """The bot gets only the player's view: of the position's `orders`, only those of his mates."""
+    given = positions.read_position(position | {"seat": player}, _Position)
+    state = _state_of(given)
+    positions.check_players("player", {player: True}, state.players)
+    sheets = {
+        mate: _revised(given, state, mate).state
+        for mate in mates_of(state.teams, player)
+        if mate in given.orders
+    }
+    view = views.view(replace(state, sheets=sheets), player)
+    rows = tuple(replace(row, cards=given.cards.get(row.player, row.cards)) for row in view.standings)
+    return choose_orders(replace(view, standings=rows), luck)
+
+
+def position_of(view: SimView, names: Names) -> dict[str, Any]:
+    orders = {names[mate]: "\n".join(map(str, sent)) for mate, sent in view.mates_orders.items()}
+    return positions.write_view(view, names) | {"orders": orders}
+
+
+def _revised(given: _Position, state: State, player: PlayerId) -> Submitted[Sheet[SimOrder]]:
+    notation = NOTATION.on_map(state.map)
+    script = orders_for_now(given.orders[player], notation, {}, Horizon(given.turn or None, TURNS_AHEAD))
+    script = notation.settle(script, partial(views.view, state, player))
+    return revise(Sheet(), script, False, partial(turn.faults, state, player))
 
 
 def _state_of(given: _Position) -> State:

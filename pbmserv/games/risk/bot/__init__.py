@@ -10,8 +10,8 @@ from pbmserv.games.risk.rules.orders import RiskOrder
 from pbmserv.games.risk.rules.state import RiskView
 
 
-def choose_orders(view: RiskView, luck: Dice) -> Sequence[RiskOrder]:
-    """The bot's next mail. If its first attacks, a second presses on after the dice, and ends."""
+def choose_orders(view: RiskView, luck: Dice, at_once: bool = False) -> Sequence[RiskOrder]:
+    """The bot's next mail. If its first attacks, a second presses on after the dice, unless `at_once`."""
     if view.turn is None:
         return deploying.opening(view, luck)
     plan = Plan(view, view.turn, luck)
@@ -20,7 +20,7 @@ def choose_orders(view: RiskView, luck: Dice) -> Sequence[RiskOrder]:
     if not view.turn.regrouped:
         fleet.raid(plan)
         campaign.attack_while_ahead(plan)
-    if not (view.turn.deploying and plan.has_fought):
+    if at_once or not (view.turn.deploying and plan.has_fought):
         fleet.go_home(plan)
         regrouping.regroup(plan)
         plan.orders.append(End())

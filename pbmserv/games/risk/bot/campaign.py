@@ -4,10 +4,14 @@ from collections import Counter
 from collections.abc import Container, Mapping
 from typing import Final
 
-from pbmserv.games.risk.bot.plan import Plan, expected_loss
+from pbmserv.games.risk.bot.chances import expected_loss, troops_for
+from pbmserv.games.risk.bot.plan import Plan
 from pbmserv.games.risk.rules.actions.land import overrun_dice
 from pbmserv.games.risk.rules.orders import Attack, Limits, Overrun, Party
 
+# It attacks with this chance or better, and a detachment is made this sure to win.
+LEAST_CHANCE: Final = 0.7
+SURE_ENOUGH: Final = 0.95
 AVERAGE_DIE: Final = 3.5
 # With this many times the defenders, big dice win for next to nothing.
 BIG_DICE_WALKOVER: Final = 1.6
@@ -38,11 +42,14 @@ def worths(plan: Plan) -> dict[str, float]:
 
 
 def troops_needed(plan: Plan, target: str) -> int:
-    """The troops that take the target about three times in four."""
+    """The fewest troops with which the target is worth attacking."""
     defenders = plan.strength(target)
     if _overrun_is_cheap(plan, defenders):
         return defenders + 1
-    return round(defenders * (1.25 if plan.table.is_on("bigdice") else 1.05)) + 2 if defenders else 1
+    if defenders and plan.table.is_on("bigdice"):
+        # Their exact odds take too long to plan by.
+        return round(defenders * 1.25) + 2
+    return troops_for(LEAST_CHANCE, defenders)
 
 
 def best_target(
@@ -77,7 +84,7 @@ def attack_while_ahead(plan: Plan) -> None:
 def _attack(plan: Plan, source: str, target: str) -> bool:
     troops, defenders = plan.strength(source) - 1, plan.strength(target)
     holding = plan.table.board[source]
-    detachment = troops_needed(plan, target) + defenders // 2 + 1
+    detachment = max(troops_needed(plan, target) + 1, troops_for(SURE_ENOUGH, defenders))
     if not plan.foreign(target) and len(plan.foreign(source)) > 1 and detachment < holding.armies:
         # The target is a dead end, so the main force stays where there is more to do.
         party = Party(source, detachment)

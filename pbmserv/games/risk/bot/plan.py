@@ -1,22 +1,14 @@
 """A script in the making, and the board as it will be if the dice are average."""
 
-from typing import Final
-
 from pbmserv.engine.dice import Dice
 from pbmserv.engine.vetting import RefusalError, SkipError
+from pbmserv.games.risk.bot.chances import expected_loss
 from pbmserv.games.risk.rules.actions.dispatch import play
 from pbmserv.games.risk.rules.combat import Combat, Outcome
 from pbmserv.games.risk.rules.orders import Attacking, RiskOrder
 from pbmserv.games.risk.rules.state import RiskView, Turn
 from pbmserv.games.risk.rules.table import Table
 from pbmserv.games.risk.rules.views import state_seen
-
-# What a strong attack loses for each defender: about 0.85 against two dice, and less against the last.
-LOSS_A_DEFENDER: Final = 0.8
-
-
-def expected_loss(defenders: int) -> int:
-    return round(LOSS_A_DEFENDER * defenders - 0.4)
 
 
 def _average_luck(combat: Combat) -> Outcome:

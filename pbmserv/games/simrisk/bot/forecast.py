@@ -38,7 +38,7 @@ class _Goal(NamedTuple):
 class Forecast:
     def __init__(self, scene: Scene, guesses: Guesses, player: str, prices: Prices, plan: Plan) -> None:
         self._scene, self._prices, self._lanes = scene, prices, guesses.lanes
-        lanes, side = guesses.lanes, scene.sides[player]
+        lanes = guesses.lanes
         self.plan = {source: dict(counts) for source, counts in plan.items()}
         support, strongest = guesses.around(player)
         reach = scene.reach[player]
@@ -62,7 +62,7 @@ class Forecast:
         for code, margin in self.margins.items():
             self._values[code], self.won[code], self.lost[code] = self._outcome(code, margin)
 
-        self._goals = self._card_goals(player, side)
+        self._goals = self._card_goals(player)
         for continent in scene.map.continents:
             self._goals += self._continent_goals(continent, player, guesses, strongest)
         self._goal_values = [goal.value() for goal in self._goals]
@@ -156,11 +156,9 @@ class Forecast:
         )
         return value, won, lost
 
-    def _card_goals(self, player: str, side: Sequence[str]) -> list[_Goal]:
+    def _card_goals(self, player: str) -> list[_Goal]:
         scene, card, every = self._scene, self._prices.card, self._lanes.all
-        hostile = [
-            code for code in self.margins if code in scene.board and scene.board[code].owner not in side
-        ]
+        hostile = [code for code in self.margins if code in scene.board and code not in self._prices.ours]
         goals = [
             _Goal(card, or_, self.won, hostile, every),
             _Goal(-card * RIVAL_CARD * self._prices.spite**2, or_, self.lost, scene.lands[player], every),

@@ -1,6 +1,6 @@
 """A count for each imagined turn, side by side in one integer, so that one addition serves them all.
 
-The top bit of each lane is spare. A *flags* value has only those bits, set in the lanes where something holds.
+The top bit of each lane is spare. *Flags* are only those bits, set in the lanes where something holds.
 """
 
 

@@ -72,7 +72,7 @@ class Prices:
                 prices[code] += weight * prize * hope
 
     def _readiness(self, most: float, plain: float) -> dict[str, float]:
-        """An army's worth in each territory: more where much is at stake next door, and less with each step."""
+        """An army's worth in each territory: most where much is at stake next door."""
         scene, ours = self._scene, self.ours
         swing = {code: (worth + self.rival_land[code]) / (2 * plain) for code, worth in self.land.items()}
         lure = {

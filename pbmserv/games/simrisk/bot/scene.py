@@ -14,7 +14,7 @@ _USUAL_HOARD = 5
 
 
 class Scene:
-    """On a deployment turn the next march is that of the turn after, and `due` is what each will add first."""
+    """On a deployment turn the next march is that of the turn after, and `due` is what each adds first."""
 
     def __init__(self, view: SimView) -> None:
         state = state_seen(view)

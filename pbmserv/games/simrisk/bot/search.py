@@ -12,9 +12,10 @@ from pbmserv.games.simrisk.bot.scene import Scene
 
 # These bound the work. Steps are for each territory that has something to decide.
 LANES = 32
-ROUNDS = 6
+ROUNDS = 10
+WARM = 0.0
 LANES_A_ROUND = 3
-STEPS = 6
+STEPS = 4
 FINALISTS = 4
 FINAL_STEPS = 14
 TRIALS = 10
@@ -45,9 +46,10 @@ class Search:
         latest: list[Plan] = []
         for first in range(0, ROUNDS * LANES_A_ROUND, LANES_A_ROUND):
             for player in (seat, *players):
-                plan = self._answer(player, guesses.plans[player][first], STEPS).plan
+                start = (first - 1 if self._chance() < WARM else first) % LANES
+                plan = self._answer(player, guesses.plans[player][start], STEPS).plan
                 for lane in range(first, first + LANES_A_ROUND):
-                    guesses.put(player, lane, plan)
+                    guesses.put(player, lane % LANES, plan)
                 if player == seat:
                     latest.append(plan)
         return self._choose([self._answer(seat, plan, FINAL_STEPS) for plan in latest[-FINALISTS:]])
