@@ -49,7 +49,7 @@ def test_the_python_examples_run():
 
 
 def test_the_public_names_are_these():
-    assert pbmserv.__all__ == ["Orders", "PbmservError", "adjudicate", "parse", "verify"]
+    assert pbmserv.__all__ == ["Orders", "PbmservError", "adjudicate", "parse", "suggest", "verify"]
 
 
 @pytest.mark.parametrize(

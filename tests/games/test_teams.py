@@ -233,9 +233,10 @@ def test_a_gift_in_risk_is_told_but_not_through_the_fog():
     assert "ann moved 2 armies out of Middle East" in told and "bob" not in told
 
 
-def test_the_simrisk_bot_hands_a_mate_the_rest_of_his_continent():
+@pytest.mark.parametrize("bot", [SIMRISK.bot, SIMRISK.search_bot], ids=["easy", "searching"])
+def test_the_simrisk_bot_hands_a_mate_the_rest_of_his_continent(bot):
     state = marching("ven red 1, per red 1, bra red 1, arg blue 4, mid blue 1, jap yellow 1")
-    moves = SIMRISK.bot(SIMRISK.rules.view(state, "blue"), Dice("t"))
+    moves = bot(SIMRISK.rules.view(state, "blue"), Dice("t"))
     assert sum(move.count for move in moves if move.source == "arg") == 4
 
 

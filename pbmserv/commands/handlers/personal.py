@@ -70,15 +70,22 @@ def reports(call: RequestCall) -> str:
     return f"Where players take turns, you now get {which}."
 
 
+_FORMATS = {
+    "text": "plain text only",
+    "html": "text and HTML, with the map",
+    "json": "plain text, and each report has its position attached",
+}
+
+
 @request(
-    "FORMAT text|html",
-    "Get plain text only, or also HTML and the map.",
-    r"(?:set )?format (?:(?P<text>text)|html)",
-    r"(?P<text>(?:send (?:me )?)?(?:plain text(?: only)?|text only))",
+    "FORMAT text|html|json",
+    "Get plain text only; also HTML and the map; or text and each report's position, for a program.",
+    r"(?:set )?format (?P<format>text|html|json)",
+    r"(?:send (?:me )?)?(?:plain text(?: only)?|text only)",
 )
 def mail_format(call: RequestCall) -> str:
-    call.asker.account.text_only = is_text = bool(call.wish["text"])
-    return f"Your mail now comes as {'plain text only' if is_text else 'text and HTML, with the map'}."
+    call.asker.account.mail_format = name = (call.wish["format"] or "text").lower()
+    return f"Your mail now comes as {_FORMATS[name]}."
 
 
 def _days_meant(asker: Asker, wish: Wish) -> Span:

@@ -11,6 +11,7 @@ from pbmserv.engine.dice import Dice
 from pbmserv.engine.holdings import held_by
 from pbmserv.engine.maps import load_map
 from pbmserv.engine.orders import Cards, Move, Pass, Place
+from pbmserv.engine.teams import confidants
 from pbmserv.games.simrisk.bot.habits import Plan
 from pbmserv.games.simrisk.bot.scene import Scene
 from pbmserv.games.simrisk.bot.search import Search
@@ -38,7 +39,8 @@ def choose_orders(view: SimView, luck: Dice, /) -> Sequence[SimOrder]:
         orders += [Place(code, count) for code, count in placed.items() if count]
     else:
         scene = Scene(view)
-        known = {mate: _plan_of(scene, mate, sent) for mate, sent in view.mates_orders.items()}
+        mates = confidants(view.progress, seat)
+        known = {mate: _plan_of(scene, mate, view.mates_orders.get(mate, ())) for mate in mates}
         plan = Search(scene, known, chance).best_plan()
         for source in mine:
             orders += [Move(source, count, to) for to, count in sorted(plan[source].items()) if to != source]

@@ -14,10 +14,7 @@ class Climber:
         self._scene, self._lanes, self._chance = scene, lanes, chance
         self._due = scene.due[player]
         self._sources = scene.reach[player]
-        matters = scene.reach[scene.seat] if player == scene.seat else scene.vicinity
-        self._ways = {
-            code: (code, *scene.map.borders[code]) for code in scene.lands[player] if code in matters
-        }
+        self._ways = {code: scene.ways[code] for code in scene.lands[player] if code in scene.vicinity}
         # A territory with more armies has more to decide.
         self._deciders = [code for code in self._ways for _ in range(min(scene.armies[code], 4))]
         self._targets = list(dict.fromkeys(code for ways in self._ways.values() for code in ways))
@@ -75,7 +72,7 @@ class Climber:
         source = self._deciders[int(chance() * len(self._deciders))]
         counts, ways = forecast.plan[source], self._ways[source]
         old = list(counts)[int(chance() * len(counts))]
-        new = source if old != source and chance() < 0.25 else ways[int(chance() * len(ways))]
+        new = ways[0] if old != source and chance() < 0.25 else ways[int(chance() * len(ways))]
         if new == old:
             return []
         count = self._part(forecast, old, counts[old])

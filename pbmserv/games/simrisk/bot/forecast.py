@@ -10,18 +10,19 @@ from typing import NamedTuple
 
 from pbmserv.games.simrisk.bot.guesses import Guesses
 from pbmserv.games.simrisk.bot.habits import Plan
-from pbmserv.games.simrisk.bot.prices import Prices
+from pbmserv.games.simrisk.bot.prices import SURVIVAL, Prices
 from pbmserv.games.simrisk.bot.scene import Scene
 from pbmserv.games.simrisk.rules.movement import Route
 
 # So many more armies, or fewer, from a source to a target.
 Shift = tuple[str, str, int]
 
-RIVAL_CARD = 1.0
+# With so few he may be wiped out in one turn.
+_FEW_TERRITORIES = 3
 
 
 class _Goal(NamedTuple):
-    """Something that hangs on several territories at once: a continent, or a card."""
+    """Something that hangs on several territories at once: a continent, a card, or staying in the game."""
 
     worth: float
     combine: Callable[[int, int], int]
@@ -48,7 +49,7 @@ class Forecast:
         self._oncoming = {
             (source, target): column
             for source in (plan if scene.variant.crossing == "fight" else ())
-            for target in scene.map.borders[source]
+            for target in scene.ways[source]
             if target not in prices.ours and (column := guesses.columns.get((target, source)))
         }
         self._losses: dict[tuple[Route, int], int] = {}
@@ -62,7 +63,7 @@ class Forecast:
         for code, margin in self.margins.items():
             self._values[code], self.won[code], self.lost[code] = self._outcome(code, margin)
 
-        self._goals = self._card_goals(player)
+        self._goals = self._own_goals(player)
         for continent in scene.map.continents:
             self._goals += self._continent_goals(continent, player, guesses, strongest)
         self._goal_values = [goal.value() for goal in self._goals]
@@ -156,13 +157,16 @@ class Forecast:
         )
         return value, won, lost
 
-    def _card_goals(self, player: str) -> list[_Goal]:
+    def _own_goals(self, player: str) -> list[_Goal]:
         scene, card, every = self._scene, self._prices.card, self._lanes.all
         hostile = [code for code in self.margins if code in scene.board and code not in self._prices.ours]
         goals = [
             _Goal(card, or_, self.won, hostile, every),
-            _Goal(-card * RIVAL_CARD * self._prices.spite**2, or_, self.lost, scene.lands[player], every),
+            _Goal(-card * self._prices.spite**2, or_, self.lost, scene.lands[player], every),
         ]
+        if len(self.plan) <= _FEW_TERRITORIES:
+            own = [code for code in self.margins if code in self.plan or code not in self._prices.ours]
+            goals.append(_Goal(SURVIVAL, or_, self.won, own, every))
         return [goal for goal in goals if goal.worth and goal.codes]
 
     def _continent_goals(

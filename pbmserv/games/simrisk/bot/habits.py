@@ -23,12 +23,13 @@ class Habits:
         self._targets: dict[str, list[str]] = {}
         self._onward: dict[str, str] = {}
         for code in scene.lands[player]:
-            borders = scene.map.borders[code]
+            ways = scene.ways[code]
             self._targets[code] = sorted(
-                (other for other in borders if other not in prices.ours),
+                (other for other in ways if other not in prices.ours),
                 key=lambda other: (scene.armies[other] + 1) / (prices.land[other] + prices.rival_land[other]),
             )
-            self._onward[code] = max((code, *borders), key=prices.army.__getitem__)
+            self._onward[code] = max(ways, key=prices.army.__getitem__)
+        self._leaving = {code for code in self._targets if code not in scene.ways[code]}
         self._fronts = sorted(self._targets, key=prices.army.__getitem__, reverse=True)
 
     def plan(self, chance: Chance) -> Plan:
@@ -43,6 +44,8 @@ class Habits:
 
     def _columns(self, source: str, armies: int, chance: Chance) -> dict[str, int]:
         targets = self._targets[source]
+        if source in self._leaving:
+            return {self._onward[source]: armies}
         if armies == 1:
             if targets and chance() < JOINS_IN:
                 return {targets[int(chance() * chance() * len(targets))]: 1}

@@ -6,15 +6,11 @@ from collections.abc import Mapping
 from pbmserv.engine.holdings import TERRITORIES_AN_ARMY, continents_held, income_from
 from pbmserv.engine.view import Holding
 from pbmserv.games.simrisk.bot.habits import Plan
-from pbmserv.games.simrisk.bot.prices import Prices
+from pbmserv.games.simrisk.bot.prices import SURVIVAL, Prices
 from pbmserv.games.simrisk.bot.scene import Scene
 from pbmserv.games.simrisk.rules.movement import Route, resolve
 from pbmserv.games.simrisk.rules.state import Events
 from pbmserv.games.simrisk.rules.turn import conquests
-
-# What it is worth that a rival is out, and costs to be out oneself.
-_DOWNFALL = 3.0
-_RUIN = 100.0
 
 # The board as plans find it, and their marches.
 Orders = tuple[dict[str, Holding], dict[Route, int]]
@@ -53,7 +49,7 @@ def worth_of(scene: Scene, prices: Prices, board: dict[str, Holding], events: Ev
             # This march settles the income, which rounds down and has a floor.
             own += income_from(scene.map, lands[player], ()) - lands[player] / TERRITORIES_AN_ARMY
         if not lands[player]:
-            own -= _RUIN if player == scene.seat else _DOWNFALL
+            own -= SURVIVAL
         worth += own if player in side else -prices.spite * own
     for player, cards in scene.cards.items():
         if cards and player not in lands and player not in side:

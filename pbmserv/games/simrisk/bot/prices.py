@@ -12,6 +12,7 @@ WHOLE_PAYMENTS = (1.0, 0.5, 0.3)
 # More sides make a longer game.
 PATIENCE = 0.15
 CARD = 3.0
+SURVIVAL = 10.0
 # A continent's bonus counts for less with each territory missing.
 OWN_FADE = 0.5
 AMBITION = 1.0

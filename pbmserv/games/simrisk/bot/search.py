@@ -27,7 +27,7 @@ TRUST = 0.4
 
 class Search:
     def __init__(self, scene: Scene, known: Mapping[str, Plan], chance: Chance) -> None:
-        """`known` has the plans of mates who have ordered."""
+        """`known` has the mates' plans: one who has not ordered is not counted on."""
         self._scene, self._chance = scene, chance
         self._guesses = Guesses(scene, LANES)
         self._prices = {player: Prices(scene, player) for player in scene.sides if player not in known}
