@@ -96,7 +96,7 @@ def test_mail_in_a_queue_leaves_the_turn_for_later(site, thinkers):
 
 def test_a_board_that_is_dealt_and_played_by_one_mail_is_not_thought_about_for_ever(site):
     site.signup("ann")
-    site.command("ann", "multiple", "simrisk challenge ann bot\nsimrisk move 1 ann ann-s3cret\nPASS")
+    site.command("ann", "multiple", "simrisk challenge ann bot\nsimrisk move 1 ann ann-s3cret PASS")
     assert site.export()["turn"] == 2
 
 
