@@ -18,7 +18,7 @@ TEAMS = Option(
     "teams",
     "-teams=N",
     None,
-    "N equal sides, in the order named: of four players, the first two against the last two",
+    "that many equal sides, in the order named: of four players, the first two against the last two",
     _read_sides,
     sparse=True,
 )

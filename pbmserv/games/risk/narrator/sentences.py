@@ -50,10 +50,8 @@ def sentence(event: Event, voice: Teller) -> str:
         case SeaBattle():
             return _sea_battle(event, voice)
         case events.Traded(_, trade):
-            bonus = (
-                f" Each that shows a territory of yours adds {HELD_CARD_BONUS} there." if trade.held else ""
-            )
-            return trade_sentence(voice.map, trade, event.player, voice) + bonus
+            bonus = f" Each that shows one of {voice.whose(event.player)} territories adds {HELD_CARD_BONUS} there."
+            return trade_sentence(voice.map, trade, event.player, voice) + (bonus if trade.held else "")
         case Placed(player, counts, kind, by_server):
             what, where = pieces({kind: sum(counts.values())}), gains(voice.map, counts)
             return placement_sentence(what, where, player, by_server, voice)
