@@ -12,14 +12,13 @@ from pbmserv.errors import TryAgainError
 from pbmserv.service.pictures import Pictures
 from pbmserv.service.server import Server
 from pbmserv.web import account, drafts, gallery, health, seat, signin
-from pbmserv.web.board import board_page
+from pbmserv.web.board import board_frame, board_page
 from pbmserv.web.front import front_page
 from pbmserv.web.pages import render
 from pbmserv.web.public_record import public_record
-from pbmserv.web.replay import Replay
 from pbmserv.web.responses import respond, respond_json, root_of
 from pbmserv.web.rulebook import rule_pages
-from pbmserv.web.visits import number_in, reading
+from pbmserv.web.visits import reading
 
 _ERRORS = {
     404: "There is no such page.",
@@ -69,9 +68,7 @@ class _Site:
 
     def frame(self, request: Request) -> Response:
         with reading(self._server, request) as visit:
-            match, step = visit.match(begun=True), number_in(request.path_params["turn"])
-            replay = Replay(match, visit.seat(match))
-            return respond(render("frame.html", frame=replay.frame(step)) if step <= replay.last else None)
+            return board_frame(visit)
 
     def record(self, request: Request) -> Response:
         with reading(self._server, request) as visit:

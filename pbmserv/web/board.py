@@ -12,14 +12,15 @@ from pbmserv.store.tables import Seat
 from pbmserv.web.drafts import composer_of
 from pbmserv.web.pages import render
 from pbmserv.web.replay import Replay
+from pbmserv.web.responses import respond
 from pbmserv.web.seat import seat_data
 from pbmserv.web.visits import Visit, number_in, query_number
 
 
 class BoardPage:
-    def __init__(self, match: Match, seat: Seat | None = None) -> None:
+    def __init__(self, match: Match, seat: Seat | None = None, seen_by: str = "") -> None:
         self._match, self.seat = match, seat
-        self._replay = Replay(match, seat)
+        self._replay = Replay(match, seat, seen_by)
         self._facts, self._present = self._replay.facts, self._replay.present
 
     def served(self, visit: Visit, step: int | None) -> Response:
@@ -36,7 +37,12 @@ class BoardPage:
         )
 
     def standalone(self) -> str:
-        frames = {step: self._replay.frame(step) for step in range(self._replay.last + 1)}
+        replays = (self._replay, *(Replay(self._match, seen_by=each) for each in self._match.lifted_fogs))
+        frames = {
+            f"{step}{replay.seen_by}": replay.frame(step)
+            for replay in replays
+            for step in range(replay.last + 1)
+        }
         return render("board.html", **self._values(0), root=None, frames=frames, composer=None, own=None)
 
     def _values(self, step: int) -> dict[str, Any]:
@@ -51,6 +57,8 @@ class BoardPage:
             "scenery": svg.scenery(view.map, view.shows_seas),
             "frame": self._replay.frame(step),
             "number": step,
+            "viewers": self._match.lifted_fogs,
+            "seen_by": self._replay.seen_by,
             "last": self._replay.last,
         }
 
@@ -64,4 +72,16 @@ def board_page(visit: Visit) -> Response:
         seated = [match.name_of(seat) for seat in match.board.seats]
         free = match.board.seats_wanted - len(seated)
         return visit.page("table.html", game=match.game, facts=match.facts(), seated=seated, free=free)
-    return BoardPage(match, visit.seat(match)).served(visit, query_number(visit.request, "turn"))
+    page = BoardPage(match, visit.seat(match), _seen_by(visit))
+    return page.served(visit, query_number(visit.request, "turn"))
+
+
+def board_frame(visit: Visit) -> Response:
+    """One step of the replay, for the page's script."""
+    match, step = visit.match(begun=True), number_in(visit.request.path_params["turn"])
+    replay = Replay(match, visit.seat(match), _seen_by(visit))
+    return respond(render("frame.html", frame=replay.frame(step)) if step <= replay.last else None)
+
+
+def _seen_by(visit: Visit) -> str:
+    return visit.request.query_params.get("as", "")

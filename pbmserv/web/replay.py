@@ -1,8 +1,9 @@
 """A game step by step, as one viewer saw it. Step 0 is the deal, and step N shows and tells turn N."""
 
+from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from markupsafe import Markup
 from msgspec.structs import replace
@@ -10,6 +11,7 @@ from msgspec.structs import replace
 from pbmserv.club.boards import log
 from pbmserv.club.boards.match import Match
 from pbmserv.drawing import svg
+from pbmserv.engine.fog import is_named
 from pbmserv.engine.maps import load_map
 from pbmserv.engine.narration.voice import forces
 from pbmserv.engine.view import PlayerId, View
@@ -30,17 +32,23 @@ class Frame(NamedTuple):
 
 
 class Replay:
-    """The last step is the present: the open turn if that has changed the map, or else the one before."""
+    """The last step is the present: the open turn if that has changed the map, or else the one before.
 
-    def __init__(self, match: Match, seat: Seat | None = None) -> None:
+    `seen_by` asks for the game as the seat of that colour saw it. It counts only once the fog has lifted.
+    """
+
+    def __init__(self, match: Match, seat: Seat | None = None, seen_by: str = "") -> None:
         self._match, self._seat = match, seat
-        self.facts, self.present = match.facts(), match.view(seat)
+        self.seen_by = seen_by if seen_by in match.lifted_fogs else ""
+        self.facts, self.present = match.facts(), self._view_of(match.state)
         # The turn in which the rules ended a game has closed, though no other has opened.
         self._closed = match.board.turn - (self.present.progress.winners is None)
         self._views: dict[int, View] = {}
 
     @cached_property
     def last(self) -> int:
+        if self.seen_by:
+            return Replay(self._match).last
         return self._closed + (_drawn(self._after(self._closed)) != _drawn(self.present))
 
     def frame(self, step: int) -> Frame:
@@ -73,8 +81,15 @@ class Replay:
         if turn not in self._views:
             match = self._match
             stored = log.starting_position(match.context.session, match.board, turn + 1)
-            self._views[turn] = match.view_of(match.load(stored), self._seat) if stored else self.present
+            self._views[turn] = self._view_of(match.load(stored)) if stored else self.present
         return self._views[turn]
+
+    def _view_of(self, state: Any) -> View:
+        match = self._match
+        view: View = (
+            match.rules.view(state, self.seen_by) if self.seen_by else match.view_of(state, self._seat)
+        )
+        return view
 
     def _edits(self, turn: int, before: View, after: View) -> list[Block]:
         match, lands = self._match, load_map(after.map).territories
@@ -110,10 +125,12 @@ class _Changes:
                 yield Paragraph(f"{words}: {listed(places)}.")
         moved = tuple(navy for navy in after.navies if navy not in before.navies)
         yield from Position(replace(after, navies=moved), self._match.facts()).navies() if moved else ()
-        afloat = {(navy.owner, navy.name) for navy in after.navies}
-        if gone := [navy for navy in before.navies if (navy.owner, navy.name) not in afloat]:
-            navies = listed(f"{_name(self._match, navy.owner)}'s {navy.name}" for navy in gone)
-            yield Paragraph(f"No longer on the map: {navies}.")
+        if gone := self._navies(before) - self._navies(after):
+            yield Paragraph(f"No longer on the map: {listed(gone.elements())}.")
+
+    def _navies(self, view: View) -> Counter[str]:
+        owners = ((_name(self._match, navy.owner), navy.name) for navy in view.navies)
+        return Counter(f"{who}'s {name}" if is_named(name) else f"a navy of {who}" for who, name in owners)
 
     def _change_of_owner(self, code: str) -> Item | None:
         old, new, place = _owner(self._before, code), _owner(self._after, code), self._lands[code].name

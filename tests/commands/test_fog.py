@@ -83,6 +83,19 @@ def test_only_a_player_can_preview_and_only_what_he_sees(foggy):
     assert "only a player" in foggy.mail("carl", f"simrisk preview 1 {own} 3").words
 
 
+def test_a_preview_goes_to_the_seats_own_address_alone(foggy):
+    elsewhere = dict.fromkeys(("Reply-To", "Cc"), "bob@example.org")
+    foggy.mail("ann", "simrisk preview 1 mid 1", headers=elsewhere)
+    assert [(mail.to, mail["Cc"]) for mail in foggy.news] == [("ann@example.org", None)]
+
+
+@pytest.mark.parametrize(
+    ("topic", "words"), [("fog of war", "his own corner"), ("teams", "side against side")]
+)
+def test_the_manual_has_both(club, topic, words):
+    assert words in club.mail("ann", f"help {topic}").words
+
+
 @GAMES
 def test_the_fog_lifts_when_the_game_ends_and_the_record_verifies(club, game):
     club.start("ann bob bot", "-fog --master=carl", game)

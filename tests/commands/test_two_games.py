@@ -33,7 +33,18 @@ PAGES = {
     "public JSON": ("/boards/1.json",),
     "seat.json": ("/boards/1/seat.json",),
 }
-CHANNELS = {*COMMANDS, *PAGES, "turns", "pictures", "edit", "refusals", "mends", "previews", "drafts", "sends"}
+CHANNELS = {
+    *COMMANDS,
+    *PAGES,
+    "turns",
+    "pictures",
+    "edit",
+    "refusals",
+    "mends",
+    "previews",
+    "drafts",
+    "sends",
+}
 
 
 class Spied(OneOfTwo):

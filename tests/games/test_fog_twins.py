@@ -1,4 +1,4 @@
-"""In the middle of bots' games, changing all that a seat cannot see changes nothing that the rules tell it."""
+"""In bots' games, changing all that a seat cannot see changes nothing that the rules tell it."""
 
 from random import Random
 

@@ -4,12 +4,15 @@ import re
 from itertools import pairwise
 
 import pytest
+from msgspec.structs import replace
 from playwright.sync_api import expect
 from selectolax.lexbor import LexborHTMLParser
 
 from pbmserv.club.boards.match import find_match
 from pbmserv.engine.maps import load_map
+from pbmserv.engine.view import Navy
 from pbmserv.web.board import BoardPage
+from pbmserv.web.replay import _Changes
 from tests.web.games import agree_to_draw, play, view_of
 from tests.web.players import new_device
 
@@ -114,3 +117,43 @@ def test_a_replay_opens_from_a_file(site, visit, tmp_path):
     assert page.locator("#map .arrow").count() > 0
     page.click("#play")
     expect(caption).to_have_text("After turn 3")
+
+
+def test_once_the_fog_has_lifted_the_replay_shows_any_seats_view(site, url, web, visit, tmp_path):
+    site.start("ann bob bot bot bot bot", "-fog")
+    play(site, 4)
+    hidden = len(view_of(site, "bob").unseen)
+    assert hidden and "Whose view" not in web.get("/boards/1").text
+    for path in ("/boards/1", "/boards/1/turns/2"):
+        assert web.get(f"{path}?as=blue").text == web.get(path).text
+    agree_to_draw(site)
+    assert web.get("/boards/1?as=nobody").text == web.get("/boards/1").text
+    with site.server.reading() as context:
+        alone = BoardPage(find_match(context, 1, lock=False)).standalone()
+    (tmp_path / "replay.html").write_text(alone, encoding="utf-8")
+
+    for address, has_script in ((f"{url}boards/1", False), (f"{url}boards/1", True), ("", True)):
+        page = visit(
+            address or f"{(tmp_path / 'replay.html').as_uri()}#turn=2", java_script_enabled=has_script
+        )
+        fogged, bobs = page.locator("#map .land.fog"), page.get_by_role("link", name="As bob saw it")
+        expect(page.locator("#caption")).to_have_text("After turn 2")
+        expect(fogged).to_have_count(0)
+        bobs.click()
+        expect(fogged).to_have_count(hidden)
+        page.click("#back")
+        expect(page.locator("#caption")).to_have_text("After turn 1")
+        page.reload()
+        expect(bobs).to_have_attribute("aria-current", "true")
+        expect(page.locator("#standings")).to_contain_text("ann (red)???")
+        page.get_by_role("link", name="The whole truth").click()
+        expect(fogged).to_have_count(0)
+
+
+def test_a_rivals_navy_that_leaves_in_fog_is_told_without_a_name(site):
+    site.start("ann bob bot", "-fog -navies", "risk")
+    before = replace(view_of(site, "ann"), navies=(Navy("?0", "blue", "nao"), Navy("?1", "yellow", "nao")))
+    after = replace(before, navies=(Navy("?0", "yellow", "nao"),))
+    with site.server.reading() as context:
+        *_, gone = _Changes(find_match(context, 1, lock=False), before, after).told()
+    assert gone.text == "No longer on the map: a navy of bob."

@@ -98,6 +98,11 @@ class Match:
         return view
 
     @property
+    def lifted_fogs(self) -> tuple[PlayerId, ...]:
+        """The seats whose views anyone may have: all, once a game in fog is over."""
+        return tuple(self.names) if self.board.options.get("fog") and not self.is_in_fog else ()
+
+    @property
     def is_in_fog(self) -> bool:
         return bool(self.board.options.get("fog")) and self.board.status != "over"
 

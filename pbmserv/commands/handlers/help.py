@@ -24,12 +24,16 @@ PAGES = {
     "orders": "playing",
     "deadlines": "deadlines",
     "ratings": "ratings",
+    "fog": "fog",
+    "teams": "teams",
     "asking": "replies",
     "master": "masters",
 }
 _SYNONYMS = {
     "rules": MAIN_GAME,
     "rating": "ratings",
+    "team": "teams",
+    "fog of war": "fog",
     "masters": "master",
     "deadline": "deadlines",
     "options": "settings",

@@ -15,12 +15,23 @@ class Turns {
   wanted = this.shown;
   onshow = () => {};
   #board = byId("turns").dataset;
+  // The colour whose view of a finished game in fog is shown, or "" for the whole truth.
+  #shownAs = this.#board.as;
+  #wantedAs = this.#shownAs;
+  #viewers = [...document.querySelectorAll("#viewers a")];
 
   constructor() {
     for (const [id, step] of Object.entries(STEPS)) {
       byId(id).onclick = (event) => {
         event.preventDefault();
         this.step(step);
+      };
+    }
+    for (const link of this.#viewers) {
+      link.onclick = (event) => {
+        event.preventDefault();
+        this.#wantedAs = link.dataset.as;
+        this.#go(this.wanted);
       };
     }
     this.#slider.oninput = () => this.step(this.#slider.value - this.wanted);
@@ -42,13 +53,17 @@ class Turns {
   }
 
   #followHash() {
-    this.#go(Number(/^#turn=(\d+)$/.exec(location.hash)?.[1] ?? 0));
+    const [, number = 0, as] = /^#turn=(\d+)(?:&as=(\w+))?$/.exec(location.hash) ?? [];
+    this.#wantedAs = this.#viewers.some((link) => link.dataset.as === as) ? as : "";
+    this.#go(Number(number));
   }
 
   /** The plain address of a running board is its present, so a reload never stops at an old turn. */
-  #address(number) {
-    if ("replay" in this.#board) return `#turn=${number}`;
+  #address(number, as = this.#shownAs) {
+    if ("replay" in this.#board) return `#turn=${number}${as && `&as=${as}`}`;
     const url = new URL(location);
+    if (as) url.searchParams.set("as", as);
+    else url.searchParams.delete("as");
     if (number === this.last && !("over" in this.#board)) url.searchParams.delete("turn");
     else url.searchParams.set("turn", number);
     return url;
@@ -56,6 +71,11 @@ class Turns {
 
   #showAddress() {
     for (const [id, by] of Object.entries(STEPS)) byId(id).href = this.#address(this.#within(this.shown + by));
+    for (const link of this.#viewers) {
+      link.href = this.#address(this.shown, link.dataset.as);
+      if (link.dataset.as === this.#shownAs) link.setAttribute("aria-current", "true");
+      else link.removeAttribute("aria-current");
+    }
     history.replaceState(null, "", this.#address(this.shown));
   }
 
@@ -74,13 +94,15 @@ class Turns {
     if (this.#isLoading) return;
     this.#isLoading = true;
     try {
-      while (this.shown !== this.wanted) {
-        const loading = this.wanted;
-        this.#show(loading, [...(await this.#frame(loading)).content.cloneNode(true).children]);
+      while (this.shown !== this.wanted || this.#shownAs !== this.#wantedAs) {
+        const [loading, as] = [this.wanted, this.#wantedAs];
+        this.#show(loading, [...(await this.#frame(loading, as)).content.cloneNode(true).children]);
+        this.#shownAs = as;
       }
     } catch {
       this.#pause();
       this.wanted = this.#slider.value = this.shown;
+      this.#wantedAs = this.#shownAs;
       byId("caption").textContent = "No answer; try again";
     } finally {
       this.#isLoading = false;
@@ -88,20 +110,21 @@ class Turns {
     this.#showAddress();
   }
 
-  async #frame(number) {
-    const known = byId(`turn-${number}`) ?? this.#fetched.get(number);
+  async #frame(number, as) {
+    const key = `${number}${as}`;
+    const known = byId(`turn-${key}`) ?? this.#fetched.get(key);
     if (known) return known;
-    const response = await fetch(`${this.#board.board}/turns/${number}`);
+    const response = await fetch(`${this.#board.board}/turns/${number}${as && `?as=${as}`}`);
     if (!response.ok) throw new Error(response.statusText);
     const template = document.createElement("template");
     template.innerHTML = await response.text();
-    this.#keep(number, template);
+    this.#keep(key, template);
     return template;
   }
 
-  #keep(number, template) {
+  #keep(key, template) {
     if (this.#fetched.size >= FRAMES_KEPT) this.#fetched.clear();
-    this.#fetched.set(number, template);
+    this.#fetched.set(key, template);
   }
 
   #show(number, parts) {

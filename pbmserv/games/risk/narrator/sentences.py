@@ -50,7 +50,8 @@ def sentence(event: Event, voice: Teller) -> str:
         case SeaBattle():
             return _sea_battle(event, voice)
         case events.Traded(_, trade):
-            bonus = f" Each that shows one of {voice.whose(event.player)} territories adds {HELD_CARD_BONUS} there."
+            whose = voice.whose(event.player)
+            bonus = f" Each that shows one of {whose} territories adds {HELD_CARD_BONUS} there."
             return trade_sentence(voice.map, trade, event.player, voice) + (bonus if trade.held else "")
         case Placed(player, counts, kind, by_server):
             what, where = pieces({kind: sum(counts.values())}), gains(voice.map, counts)
