@@ -29,6 +29,7 @@ from pbmserv.engine.view import View
 from pbmserv.prose.lines import lines_of
 from pbmserv.service.server import Server
 from pbmserv.store.tables import Seat
+from pbmserv.web.replay import Replay
 from pbmserv.web.responses import respond_json
 from pbmserv.web.visits import Form, posted, reading
 
@@ -128,7 +129,7 @@ class _Check:
         lines, sheet = self._spelt(draft.orders), self._sheet()
         words = {word.order: word.label for word in draft.words()}
         words |= {order: draft.word_row(order).title for order in draft.orders if is_closing(order)}
-        shown = draft.shown if draft.orders else view
+        shown = draft.shown if draft.orders or self._is_under_way() else view
         drawn = _digest(shown)
         return {
             "lines": lines,
@@ -177,7 +178,9 @@ class _Check:
                 self._problem = f"Not there: {objection}." if objection else "Tap one of the bright places."
             return
         self._selected = None
-        if order := tapping.take(choice):
+        if place and sum(each.place == place for each in tapping.choices) > 1:
+            self._problem = "More than one is there. Choose below the map."
+        elif order := tapping.take(choice):
             orders, self._selected = tapping.added(order)
             self._follow(orders)
 
@@ -206,6 +209,10 @@ class _Check:
                 orders.insert(draft.index_for(type(line.order), orders), line.order)
             self._selected = None
             self._follow(orders)
+
+    def _is_under_way(self) -> bool:
+        """Once the open turn has changed the map, the last turn's marks would mislead."""
+        return Replay(self._match, self._seat).last == self._match.board.turn
 
     def _has_selection(self) -> bool:
         return self._selected in range(len(self._draft.orders))

@@ -10,7 +10,7 @@ from benchmarks.risk_games import NOW
 from pbmserv.club.boards.orders import script_of
 from pbmserv.engine.dice import Dice
 from pbmserv.engine.forms.tapping import Tapping
-from pbmserv.engine.options import with_defaults
+from pbmserv.engine.options import read_options
 from pbmserv.engine.orders import Clear
 from pbmserv.engine.view import PUBLIC, Holding, Navy
 from pbmserv.games import GAMES
@@ -91,7 +91,7 @@ class Thumb:
 
 def started(game, seats=2, seed="taps", **options):
     rules = GAMES[game].rules
-    return rules.start(seats, with_defaults(rules.options, options) | options, Dice(seed), NOW)
+    return rules.start(seats, read_options(rules.options, options), Dice(seed), NOW)
 
 
 def marching(**armies):
@@ -107,8 +107,8 @@ def marching(**armies):
     [
         ("simrisk", 2, {}, 6),
         ("risk", 2, EVERYTHING, 8),
-        ("simrisk", 4, {"teams": "2v2", "fog": "full"}, 5),
-        ("risk", 4, {"teams": "2v2", "navies": True, "fog": "light"}, 7),
+        ("simrisk", 4, {"teams": 2, "fog": "full"}, 5),
+        ("risk", 4, {"teams": 2, "navies": True, "fog": "light"}, 7),
         ("junior", 3, {}, 9),
     ],
 )
@@ -249,9 +249,7 @@ def test_signed_out_he_names_his_cards_and_is_not_told_whether_he_has_them():
 def test_in_fog_a_draft_tells_nothing_of_what_is_unseen_and_shows_no_guess():
     def drafted(hidden):
         board = f"ala red 9, kam blue 1, nwt blue 1, alb blue 1, mon blue 2, jap blue {hidden}"
-        thumb = Thumb("risk", replace(state := midgame(board), options=state.options | {"fog": "full"})).tap(
-            "Attack", "ala", "kam"
-        )
+        thumb = Thumb("risk", midgame(board, {"fog": "full"})).tap("Attack", "ala", "kam")
         return thumb.tap("Attack", "kam", "jap").draft
 
     weak, strong = drafted(1), drafted(50)

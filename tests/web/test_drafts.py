@@ -5,6 +5,7 @@ import json
 import pytest
 
 from pbmserv.club.boards.match import find_match
+from pbmserv.engine.maps import load_map
 from tests.web.games import play, view_of
 from tests.web.players import send
 
@@ -47,6 +48,26 @@ def test_checking_an_attack_rolls_no_die_and_stores_nothing(site, web_as):
     answer = ask(site, client, user, own=True, typed=site.bot_orders(user)).json()
     assert answer["rolls"] and "% to win" in str(answer["rows"])
     assert site.export() == before
+
+
+def test_a_tap_on_two_navies_picks_neither_and_a_turn_under_way_shows_no_old_marks(site, web):
+    site.start("ann bob", "-navies", "risk")
+    play(site, 2)
+    user = next(user for user in ("ann", "bob") if site.bot_orders(user))
+    view = view_of(site, user)
+    seas = load_map(view.map).seas
+    port, sea = next(
+        (at, sea) for sea in seas for at in seas[sea].coasts if view.board[at].owner == view.seat
+    )
+    left = view.due[view.seat] - 6
+    lines = [f"BUILD {port} {sea}"] * 2 + [f"{port} {left}"]
+    answer = ask(site, web, user, lines=lines, form="Sail", tap=port).json()
+    assert "More than one" in answer["problem"] and not answer["picked"]
+    assert [choice["key"] for choice in answer["choices"]] == ["n1", "n2"]
+
+    assert "past placed" in ask(site, web, user).json()["map"]
+    site.order(user, "\n".join(lines))
+    assert "past placed" not in ask(site, web, user).json()["map"]
 
 
 def test_withdrawing_every_order_keeps_the_plans(site, web_as):

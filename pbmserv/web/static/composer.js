@@ -200,7 +200,7 @@ class Composer {
       this.#keepFocus(focused, wasOnMap);
     }
     const asksAnew = before && (before.form !== checked.form || before.picked.length < checked.picked.length);
-    if (asksAnew) this.#viewport.reveal(all("#map :is(.post, .fleet).open"), all(".post.chosen"));
+    if (asksAnew) this.#viewport.reveal(all("#map :is(.post, .fleet, .buoy).open"), all(".post.chosen"));
   }
 
   #showMap({ choices, picked, lines }) {

@@ -20,6 +20,12 @@ const kept = {
       localStorage.setItem(`${location.pathname} ${name}`, JSON.stringify(value));
     } catch {}
   },
+  /** A draft is as secret as orders are, so none may outlast a sign-out. `folder` is that of the boards' pages. */
+  dropAll(folder) {
+    try {
+      for (const name of Object.keys(localStorage)) if (name.startsWith(folder)) localStorage.removeItem(name);
+    } catch {}
+  },
 };
 
 class Draft {
@@ -136,9 +142,10 @@ class Draft {
 
   #save() {
     kept.set(this.#name(this.#page.own), { ...this.#saved, opening: this.#page.opening });
+    if (this.#page.own) kept.set(this.#name(false), null);
   }
 
-  /** A draft made while signed in is not for whoever uses this device after a sign-out. */
+  /** His own draft is not shown on a device that has been signed out from elsewhere. */
   #name(isOwn) {
     return `${isOwn ? "own " : ""}draft ${this.colour}`;
   }

@@ -95,7 +95,7 @@ class Sending {
     const subject = encodeURIComponent(this.#page.subject);
     const address = encodeURIComponent(this.#page.address).replace("%40", "@");
     const link = `mailto:${address}?subject=${subject}&body=${encodeURIComponent(lines.join("\r\n"))}`;
-    const isTooLong = (byId("mail").hidden = byId("or-mail").hidden = link.length > LONGEST_MAILTO);
+    const isTooLong = (byId("mail").hidden = link.length > LONGEST_MAILTO);
     if (isTooLong) byId("mail").removeAttribute("href");
     else byId("mail").href = link;
     Object.assign(byId("text"), { value: text, rows: Math.min(lines.length, 8) });

@@ -2,6 +2,7 @@ document.documentElement.classList.add("has-script");
 
 showLocalTimes();
 offerOwnZone();
+for (const form of all("form[action=signout]")) form.onsubmit = () => kept.dropAll(new URL("boards/", location).pathname);
 
 if (byId("map")) {
   const viewport = new Viewport();
