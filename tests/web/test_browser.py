@@ -11,6 +11,7 @@ from tests.harness import ADDRESS
 from tests.mapfiles.clubs import add, forget_maps
 from tests.mapfiles.samples import ODD
 from tests.web.games import play, view_of
+from tests.web.players import signin_link
 
 WIDTH, HEIGHT = 390, 700
 PHONE = {
@@ -166,7 +167,9 @@ def test_a_classic_turn_by_touch_shows_each_roll_and_goes_on(site, visit_as):
     tap(page, "Sail")
     page.locator(".fleet.open").tap()
     settled(page)
-    page.locator(f".sea[data-code={sea}]").dispatch_event("click")
+    water = page.locator(f".buoy[data-code={sea}]").first
+    water.evaluate("part => part.scrollIntoView({block: 'nearest', inline: 'center'})")
+    water.tap(force=True)
     tap(settled(page), "End turn", "Send")
     expect(page.locator("#answer-title")).to_contain_text("The turn has now run")
     after = view_of(site, user)
@@ -263,6 +266,23 @@ def test_signed_out_a_draft_is_typed_copied_and_too_long_for_a_link(site, url, v
     tap(page, "Add", "Send by mail")
     expect(page.locator("#copy")).to_be_visible()
     assert not page.is_visible("#mail")
+    expect(page.locator("#mailing")).to_contain_text(ADDRESS)
+
+
+def test_a_draft_goes_with_him_through_a_sign_in_and_is_gone_after_a_sign_out(site, url, visit):
+    site.start("ann bob")
+    page = sit(visit(url + "boards/1", **PHONE), "ann")
+    tap(page, f"@{own_lands(view_of(site, 'ann'))[0]}")
+    [drafted] = titles(page)
+    page.goto(signin_link(site, url, "ann", board=1))
+    page.get_by_role("button", name="Sign in as ann").tap()
+    expect(page.locator("#verdict")).to_contain_text("Not sent yet")
+    assert titles(page) == [drafted] and page.evaluate("localStorage['/boards/1 draft red']") == "null"
+
+    page.goto(url + "account")
+    page.get_by_role("button", name="Sign out here").tap()
+    page.wait_for_url(url)
+    assert page.evaluate("localStorage.length") == 0
 
 
 def test_a_tap_that_is_not_answered_loses_nothing_and_earlier_turns_show_no_draft(site, url, visit):
