@@ -31,6 +31,7 @@ def upgrade() -> None:
     _add_audit()
     _add_bots()
     _add_maps()
+    _add_seasons()
     op.add_column("seats", _switch("unsubscribed"))
 
 
@@ -76,6 +77,42 @@ def _add_maps() -> None:
         sa.Column("territories", sa.Integer(), nullable=False),
         sa.Column("continents", sa.Integer(), nullable=False),
         sa.PrimaryKeyConstraint("name", name="pk_map_names"),
+    )
+
+
+def _add_seasons() -> None:
+    op.add_column("boards", sa.Column("arranged_by", sa.Text(), nullable=True))
+    op.create_table(
+        "seasons",
+        sa.Column("id", sa.Integer(), nullable=False),
+        _part_of("offers", "seasons", "offer_id"),
+        *(sa.Column(name, sa.Text(), nullable=False) for name in ("name", "seed", "plan")),
+        *(sa.Column(name, sa.Integer(), nullable=False) for name in ("round", "places")),
+        sa.Column("is_over", sa.Boolean(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name="pk_seasons"),
+        sa.UniqueConstraint("offer_id", name="uq_seasons_offer_id"),
+        sa.UniqueConstraint("name", name="uq_seasons_name"),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "scores",
+        _part_of("seasons", "scores", "season_id"),
+        sa.Column("round", sa.Integer(), nullable=False),
+        _part_of("accounts", "scores", "account_id"),
+        _part_of("boards", "scores", "board_id"),
+        sa.Column("points", sa.Double(), nullable=True),
+        sa.Column("territories", sa.Integer(), nullable=False),
+        sa.Column("won", sa.Boolean(), nullable=False),
+        sa.PrimaryKeyConstraint("season_id", "round", "account_id", name="pk_scores"),
+    )
+    op.create_index("ix_scores_board_id", "scores", ["board_id"])
+    op.create_table(
+        "rungs",
+        _part_of("accounts", "rungs", "account_id"),
+        sa.Column("game", sa.Text(), nullable=False),
+        sa.Column("games", sa.Integer(), nullable=False),
+        sa.Column("joined_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("account_id", "game", name="pk_rungs"),
     )
 
 
@@ -166,7 +203,7 @@ def _add_invitations() -> None:
         sa.Column("id", sa.Integer(), nullable=False),
         link("invitations", "offer_id", "offers", "CASCADE", nullable=False),
         link("invitations", "account_id", "accounts", "CASCADE"),
-        *required(sa.Text, "address", "name", "status"),
+        *required(sa.Text, "address", "name", "status", "part"),
         *required(sa.Boolean, "is_organiser", "was_asked_again"),
         sa.PrimaryKeyConstraint("id", name="pk_invitations"),
         sqlite_autoincrement=True,

@@ -73,6 +73,16 @@ def never_refused(context: Context) -> Iterator[None]:
         yield
 
 
+@contextmanager
+def at_clubs_cost(context: Context) -> Iterator[None]:
+    """What all have agreed to, such as a season's next round, is charged as the clock's mail is."""
+    payer, context.payer = context.payer, None
+    try:
+        yield
+    finally:
+        context.payer = payer
+
+
 def answer_room(context: Context, payer: Payer) -> AnswerRoom:
     """How many more answers a sender may have. His receipts go on after the other answers have stopped."""
     if not payer.is_member and _is_blocked(context, payer.mailbox):

@@ -23,6 +23,7 @@ LIFETIMES: dict[Purpose, timedelta] = {
     "reset": timedelta(days=1),
     "invitation": timedelta(days=30),
     "account": timedelta(days=365),
+    "season": timedelta(days=365),
 }
 # Mail with these may go to an address that no account has yet, and an answer to it proves that address.
 PROVE_AN_ADDRESS: tuple[Purpose, ...] = ("confirm", "invitation")

@@ -6,6 +6,7 @@ from pbmserv.commands.handlers import (  # noqa: F401
     admin,
     boards,
     help,
+    ladder,
     leaving,
     linking,
     listings,
@@ -16,6 +17,7 @@ from pbmserv.commands.handlers import (  # noqa: F401
     personal,
     playing,
     preferences,
+    seasons,
     talking,
 )
 from pbmserv.commands.request import REQUESTS

@@ -13,7 +13,7 @@ from pbmserv.commands.call import Call
 ActorT = TypeVar("ActorT")
 OutcomeT = TypeVar("OutcomeT")
 Handler = Callable[[Call], OutgoingMail]
-Topic = Literal["accounts", "boards", "playing", "looking", "talking", "maps", "master", "admin"]
+Topic = Literal["accounts", "boards", "seasons", "playing", "looking", "talking", "maps", "master", "admin"]
 _LOGIN = re.compile(" USER (?:PASS|OLD)")
 
 

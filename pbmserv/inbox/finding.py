@@ -145,7 +145,11 @@ def _is_meant(invocation: Invocation, rest: Sequence[BodyLine], known: SenderFac
     is_unmistakable = is_signed or "BOARD" in words
     if known.purpose in ("press", "message") and not is_unmistakable:
         return False
-    if known.purpose == "invitation" and not is_unmistakable and invocation.verb in ("add", "set"):
+    if (
+        known.purpose in ("invitation", "season")
+        and not is_unmistakable
+        and invocation.verb in ("add", "set")
+    ):
         # "Add sam@example.org" is meant for the offer, and not for his own account.
         return False
     if invocation.verb == "multiple" or (is_unmistakable and command.reads_body):

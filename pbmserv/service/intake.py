@@ -31,7 +31,7 @@ from pbmserv.mail.incoming.incoming_mail import Envelope, IncomingMail
 from pbmserv.mail.incoming.reading import read_mail
 from pbmserv.mail.incoming.screening import screen, tags_for
 from pbmserv.prose.lines import BodyLine
-from pbmserv.service import held, probes, rejections
+from pbmserv.service import arranging, held, probes, rejections
 from pbmserv.service.server import Server
 from pbmserv.service.timekeeping import watch
 from pbmserv.store.columns import UtcTime
@@ -229,7 +229,9 @@ def _once(server: Server, arrival: Arrival, key: str, fate: str, act: Callable[[
             return Outcome("duplicate")
         context.is_in_a_queue = arrival.is_in_a_queue
         act(context)
-        return Outcome(fate, context.queued, any(board.waits_for_bots for board in context.locked.values()))
+        waits_for_bots = any(board.waits_for_bots for board in context.locked.values())
+        arranging.follow_up(context)
+        return Outcome(fate, context.queued, waits_for_bots)
 
     return server.transact(take)
 

@@ -16,7 +16,7 @@ from pbmserv.club.boards.match import Match, find_match
 from pbmserv.club.context import Context
 from pbmserv.club.invitations import offers, starting
 from pbmserv.errors import put_off_if_passing
-from pbmserv.service import outbox
+from pbmserv.service import arranging, outbox
 from pbmserv.service.held import alert_operator, cause_of, contained
 from pbmserv.service.server import Server
 from pbmserv.service.timekeeping import watch
@@ -52,6 +52,11 @@ def run_due(server: Server, role: Role = "tick") -> Iterator[int]:
         yield len(batch)
     for number in offers_due:
         server.transact(partial(_run_offer, number, horizon or context.now))
+        yield 0
+    with server.reading() as context:
+        jobs = arranging.due(context)
+    for job in jobs:
+        server.transact(job)
         yield 0
 
 

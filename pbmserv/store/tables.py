@@ -13,14 +13,27 @@ from pbmserv.store.columns import Json, UtcTime
 Vacancy = Literal["abandoned", "resigned", "ejected"]
 # account: any other mail to a member.  question: one that waits for a YES.
 Purpose = Literal[
-    "orders", "press", "watch", "message", "confirm", "adopt", "reset", "invitation", "account", "question"
+    "orders",
+    "press",
+    "watch",
+    "message",
+    "confirm",
+    "adopt",
+    "reset",
+    "invitation",
+    "account",
+    "question",
+    "season",
 ]
 # rematch: of the table of `Offer.board_id`.  seat: one seat at it.  first game: a newcomer's, against bots.
-OfferKind = Literal["table", "rematch", "seat", "first game"]
+OfferKind = Literal["table", "rematch", "seat", "first game", "season"]
 # proposed: its organiser has yet to say yes.  overdue: its time is up, and too few have agreed.
 OfferStatus = Literal["proposed", "asking", "reminded", "overdue", "started", "cancelled"]
 # unasked: no invitation has left yet.  unreachable: none could.
 InvitationStatus = Literal["unasked", "asked", "reminded", "unreachable", "yes", "no"]
+# Someone's part in a season.  vanished: he missed his turns.  removed: its organiser took him out.
+Part = Literal["player", "reserve", "withdrawn", "vanished", "removed"]
+Arranger = Literal["season", "ladder"]
 MailStatus = Literal["queued", "sent", "failed"]
 
 
@@ -165,6 +178,8 @@ class Board(Base):
     master_id: Mapped[int | None] = mapped_column(ForeignKey("accounts.id"))
     private: Mapped[bool]
     rated: Mapped[bool]
+    # What dealt it, if no person did.
+    arranged_by: Mapped[Arranger | None] = mapped_column(Text)
     # Pairs of an account's id and a seat whose secrets it knows; see `pbmserv.club.boards.insiders`.
     insiders: Mapped[list[Any]] = mapped_column(default=list)
 
@@ -322,6 +337,7 @@ class Offer(Base):
         back_populates="offer", cascade="all, delete-orphan", order_by="Invitation.id"
     )
     master: Mapped[Account | None] = relationship()
+    season: Mapped["Season | None"] = relationship(back_populates="offer", cascade="all, delete-orphan")
 
 
 class Invitation(Base):
@@ -342,9 +358,57 @@ class Invitation(Base):
     status: Mapped[InvitationStatus] = mapped_column(Text)
     # An answer of his was unclear or unproved, and he has had his one question about it.
     was_asked_again: Mapped[bool] = mapped_column(default=False)
+    part: Mapped[Part] = mapped_column(Text, default="player")
 
     offer: Mapped[Offer] = relationship(back_populates="invitations")
-    account: Mapped[Account | None] = relationship()
+    account: Mapped[Account | None] = relationship(lazy="selectin")
+
+
+class Season(Base):
+    """Rounds of boards. Its offer has its terms, organiser and people, and that row's lock guards it."""
+
+    __tablename__ = "seasons"
+    __table_args__ = {"sqlite_autoincrement": True}
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    offer_id: Mapped[int] = _part_of("offers", unique=True)
+    name: Mapped[str] = mapped_column(unique=True)
+    seed: Mapped[str]
+    # The one being played, or the last; 0 before the start.
+    round: Mapped[int] = mapped_column(default=0)
+    # How many were asked as players. Reserves keep the field at that.
+    places: Mapped[int] = mapped_column(default=0)
+    # This round and those to come, as boards of accounts' ids, for as long as the players stay the same.
+    plan: Mapped[list[Any]] = mapped_column(default=list)
+    is_over: Mapped[bool] = mapped_column(default=False)
+
+    offer: Mapped[Offer] = relationship(back_populates="season")
+
+
+class Score(Base):
+    """One player's board in one round of a season. It has no points until the board has ended."""
+
+    __tablename__ = "scores"
+
+    season_id: Mapped[int] = _part_of("seasons", primary_key=True)
+    round: Mapped[int] = mapped_column(primary_key=True)
+    account_id: Mapped[int] = _part_of("accounts", primary_key=True)
+    board_id: Mapped[int] = _part_of("boards", index=True)
+    points: Mapped[float | None]
+    territories: Mapped[int] = mapped_column(default=0)
+    won: Mapped[bool] = mapped_column(default=False)
+
+
+class Rung(Base):
+    """A player's place on one game's ladder."""
+
+    __tablename__ = "rungs"
+
+    account_id: Mapped[int] = _part_of("accounts", primary_key=True)
+    game: Mapped[str] = mapped_column(primary_key=True)
+    # How many he wants at once.
+    games: Mapped[int]
+    joined_at: Mapped[datetime]
 
 
 class BlockedMailbox(Base):

@@ -11,7 +11,7 @@ from starlette.routing import Route
 from pbmserv.errors import TryAgainError
 from pbmserv.service.pictures import Pictures
 from pbmserv.service.server import Server
-from pbmserv.web import account, drafts, gallery, health, seat, signin
+from pbmserv.web import account, drafts, gallery, health, season, seat, signin
 from pbmserv.web.board import board_frame, board_page
 from pbmserv.web.front import front_page
 from pbmserv.web.pages import render
@@ -39,6 +39,7 @@ def make_app(server: Server) -> Starlette:
         Route("/boards/{board}/turns/{turn}", site.frame),
         Route("/rules/{page}", site.rules),
         *gallery.routes(server, pictures),
+        *season.routes(server),
         *seat.routes(server),
         *drafts.routes(server),
         *signin.routes(server),

@@ -14,6 +14,7 @@ from pbmserv.club.boards.match import Match
 from pbmserv.games import GAMES
 from pbmserv.notices import BoardFacts
 from pbmserv.store.tables import Board, Seat
+from pbmserv.web import season
 from pbmserv.web.rulebook import rule_pages
 from pbmserv.web.visits import Visit, query_number
 
@@ -64,6 +65,7 @@ def front_page(visit: Visit) -> Response:
         is_first=not only,
         standings={name: careers.standings(visit.context, name)[:MOST_STANDINGS] for name in GAMES},
         rating=careers.rating,
+        seasons=season.listing(visit),
         rules=rule_pages(),
     )
 

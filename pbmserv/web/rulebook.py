@@ -28,6 +28,7 @@ PLAYERS_PAGES = (
     "deadlines",
     "masters",
     "ratings",
+    "seasons",
 )
 _COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
 

@@ -19,6 +19,9 @@ from pbmserv.store.tables import (
     Offer,
     PageSend,
     Press,
+    Rung,
+    Score,
+    Season,
     WebKey,
 )
 from tests.mapfiles import samples
@@ -106,7 +109,11 @@ def fill(site):
             game="simrisk",
             terms={},
             invitations=[Invitation(account_id=1, is_organiser=True, status="yes")],
+            season=Season(name="winter", seed="0"),
         ),
+        Rung(account_id=1, game="risk", games=1, joined_at=site.now),
     ]
     site.server.database.write(lambda session: session.add_all(others))
+    score = Score(season_id=1, round=1, account_id=1, board_id=1, points=100 / 3)
+    site.server.database.write(lambda session: session.add(score))
     return site

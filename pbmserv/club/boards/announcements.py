@@ -62,7 +62,8 @@ def send_reports(
             )
             mail = seat_mail(match, seat, own, "report", seat.colour in facts.waiting)
             post(match.context, dataclasses.replace(mail, is_turn_report=True))
-    if onlookers := _onlookers(match):
+    # A season's organiser may be the master of fifty boards.
+    if onlookers := _onlookers(match, with_master=facts.status == "over" or not match.board.arranged_by):
         public = report(None)
         for recipient, claims in onlookers.items():
             post(match.context, OutgoingMail(public, "report", recipient, match.board, claims))
@@ -162,14 +163,14 @@ def _views_since_last_turn(match: Match, seat: Seat) -> tuple[Raw, ...]:
     return tuple(views)
 
 
-def _onlookers(match: Match) -> dict[Account, TokenClaims | None]:
+def _onlookers(match: Match, with_master: bool = True) -> dict[Account, TokenClaims | None]:
     """Who gets the public mail: watchers, the master and, to hear how it ended, those who left."""
     board = match.board
     query = select(Account).join(Watcher).where(Watcher.board_id == board.id).order_by(Account.id)
     recipients: dict[Account, TokenClaims | None] = dict.fromkeys(
         match.context.session.scalars(query).unique(), TokenClaims("watch")
     )
-    if board.master:
+    if board.master and with_master:
         recipients[board.master] = None
     if board.status == "over":
         recipients |= {seat.account: None for seat in board.seats if seat.account and not seat.unsubscribed}

@@ -38,6 +38,8 @@ def finish_if_decided(match: Match, news: Sequence[str] = ()) -> bool:
         finish(match, match.progress.winners, news=news)
     elif not people and len(match.progress.alive) > 1:
         finish(match, (), "No person is left in the game.", news)
+    elif match.board.arranged_by == "ladder" and len(people) == 1:
+        finish(match, [people[0].colour], "No other person is left to play.", news)
     elif people and all(seat.wants_draw for seat in sides.voters(match)):
         is_draw = sides.are_opposed(match, sides.voters(match))
         cause = "The players agreed to end the game." if is_draw else "No other person is left to play."

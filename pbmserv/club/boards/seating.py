@@ -76,7 +76,7 @@ def _resign(match: Match, seat: Seat) -> str:
         return f"You have left {match.title}."
     if seat.colour not in match.progress.alive:
         raise PlayError(f"You are already out of the game at board {match.board.id}.")
-    if not _has_had_a_turn(match, seat):
+    if not (match.board.arranged_by or _has_had_a_turn(match, seat)):
         return _decline(match, seat)
     give_to_bots(match, [seat], "resigned", departures.news_of(match, [seat], "resigned"), seat.account)
     return f"You have resigned from {match.title}."

@@ -2,16 +2,18 @@
 
 from datetime import datetime
 
+from sqlalchemy import ColumnElement, delete, select
+
 from pbmserv.club import budget
 from pbmserv.club.boards import dealing
 from pbmserv.club.budget import UnwantedMailError
 from pbmserv.club.context import Context, PlayError
 from pbmserv.club.invitations import newcomers, offers, wording
-from pbmserv.club.post import OutgoingMail, post, post_to
+from pbmserv.club.post import OutgoingMail, new_message_id, post, post_to
 from pbmserv.club.tokens import TokenClaims
 from pbmserv.games import GAMES
 from pbmserv.notices import Kind, Note, note
-from pbmserv.store.tables import Invitation, Offer
+from pbmserv.store.tables import Invitation, Offer, OutboxMail, Token
 
 # So much of a mail's title stands on its first line, by which a quote of it is known.
 _TITLE_KEPT = 40
@@ -40,7 +42,7 @@ def invite(context: Context, offer: Offer) -> list[str]:
         for each in offers.guests_of(offer)
         if each.status == "unasked" or (is_first and each.status == "yes")
     ]
-    if guests or is_first:
+    if (guests or is_first) and offer.status != "started":
         offer.status, offer.asked_at = "asking", context.now
     problems = []
     with budget.action(context):
@@ -66,6 +68,29 @@ def remind(context: Context, offer: Offer) -> None:
             offers.organiser_of(offer),
             wording.progress(context, offer, "Some have not answered yet"),
         )
+
+
+def last_left(context: Context, offer: Offer) -> datetime | None:
+    """When the latest of its invitations reached the relay; now, if one still waits for the quota."""
+    mails = context.session.execute(
+        select(OutboxMail.reached_relay_at, OutboxMail.finished_at).where(_is_invitation_to(context, offer))
+    )
+    return max((reached or finished or context.now for reached, finished in mails), default=None)
+
+
+def drop_unsent(context: Context, offer: Offer) -> None:
+    is_waiting = (OutboxMail.status == "queued") & OutboxMail.claimed_by.is_(None)
+    context.session.execute(delete(OutboxMail).where(_is_invitation_to(context, offer), is_waiting))
+
+
+def _is_invitation_to(context: Context, offer: Offer) -> ColumnElement[bool]:
+    """A mail's Message-ID holds its token, and that names its offer."""
+    guests = [guest.account_id for guest in offers.guests_of(offer)]
+    issued = select(Token).where(Token.purpose == "invitation", Token.account_id.in_(guests))
+    own = [each.token for each in context.session.scalars(issued) if each.details["offer"] == offer.id]
+    return (OutboxMail.kind == "invitation") & OutboxMail.message_id.in_(
+        [new_message_id(context, token) for token in own]
+    )
 
 
 def withdraw(context: Context, guest: Invitation) -> None:
@@ -111,7 +136,9 @@ def _invite_one(context: Context, guest: Invitation) -> str:
 
 def _send(context: Context, guest: Invitation, notice: Note, kind: Kind) -> None:
     closes_at = (guest.offer.asked_at or context.now) + wording.TIME_TO_ANSWER
-    mail = mail_for(context, guest, notice, kind, closes_at)
+    # A season waits for its invitations, however slowly they leave.
+    lasts = kind == "invitation" and guest.offer.kind == "season"
+    mail = mail_for(context, guest, notice, kind, None if lasts else closes_at)
     if guest.account and guest.account.status == "invited":
         post_to(context, guest.address, mail)
     else:

@@ -11,13 +11,15 @@ from pbmserv.club.boards.settings import SETTINGS
 from pbmserv.club.context import Context, PlayError
 from pbmserv.club.invitations import newcomers
 from pbmserv.club.payer import mailbox_of
-from pbmserv.engine.options import OptionValue
+from pbmserv.club.seasons import terms as season_terms
+from pbmserv.engine.options import Option, OptionValue
 from pbmserv.engine.view import Progress
 from pbmserv.games import GAMES, MAIN_GAME
 from pbmserv.store.tables import Account, Invitation, Offer, OfferKind, OfferStatus
 
 # More may be asked than there are seats. The first to say yes then play.
 MOST_INVITED = 12
+NO_BOTS_IN_A_SEASON = "A season is for people. Its boards are made to fit them, so it needs no bot."
 LONGEST_NAME, LONGEST_SUBJECT = 40, 100
 _MOST_LINES_PASSED_ON, _MOST_CHARACTERS_PASSED_ON = 12, 800
 ASKING: tuple[OfferStatus, ...] = ("asking", "reminded", "overdue")
@@ -139,6 +141,10 @@ def add_named(context: Context, offer: Offer, name: str) -> Invitation:
     return add_address(context, offer, name)
 
 
+def add_reserve(context: Context, offer: Offer, name: str) -> None:
+    add_named(context, offer, name).part = "reserve"
+
+
 def add_member(offer: Offer, account: Account) -> Invitation:
     known = next((each for each in offer.invitations if each.account is account), None)
     return known or _add(offer, account, "", account.name)
@@ -164,7 +170,10 @@ def make_organiser(invitation: Invitation, plays: bool = True) -> None:
 
 
 def _add(offer: Offer, account: Account, address: str, name: str) -> Invitation:
-    if len(offer.invitations) - len(bots_of(offer)) > MOST_INVITED:
+    if offer.kind == "season":
+        if len(offer.invitations) > season_terms.MOST_ENTRANTS:
+            raise PlayError(season_terms.TOO_MANY)
+    elif len(offer.invitations) - len(bots_of(offer)) > MOST_INVITED:
         raise PlayError(
             f"At most {MOST_INVITED} people can be asked to one game, which has {dealing.MOST_SEATS} seats."
         )
@@ -180,22 +189,33 @@ def _add(offer: Offer, account: Account, address: str, name: str) -> Invitation:
 
 def seats_hoped_for(offer: Offer) -> int:
     """How many would play if everyone who has yet to answer said yes."""
-    return min(dealing.MOST_SEATS, len(agreed(offer)) + len(awaited(offer)))
+    most = season_terms.format_of(offer).seats if offer.kind == "season" else dealing.MOST_SEATS
+    return min(most, len(agreed(offer)) + len(awaited(offer)))
+
+
+def terms_of(offer: Offer, game: str) -> list[Option]:
+    """The options and settings that it could have with this game."""
+    return [*GAMES[game].rules.options, *SETTINGS, *season_terms.SEASON_SETTINGS * (offer.kind == "season")]
 
 
 def change_terms(context: Context, offer: Offer, game: str, given: dict[str, OptionValue]) -> None:
     """Choose the game, and lay options and settings as they were typed over the present ones."""
-    declared = [*GAMES[game].rules.options, *SETTINGS]
+    declared = terms_of(offer, game)
     values = terms.read_terms(declared, given)
     if "master" in values:
         offer.master = _master_named(context, offer, values.pop("master"))
     names = {option.name for option in declared}
     offer.game = game
     offer.terms = {name: value for name, value in offer.terms.items() if name in names} | values
+    if offer.kind == "season":
+        offer.terms = season_terms.usual_terms(game) | offer.terms
 
 
 def require_playable(context: Context, offer: Offer) -> None:
     """Raise PlayError if the game could not start even with a yes from everyone."""
+    if offer.kind == "season":
+        _require_playable_season(context, offer)
+        return
     if guests_of(offer) and len(bots_of(offer)) + (organiser_of(offer).status == "yes") >= dealing.MOST_SEATS:
         raise PlayError(
             f"A board has {dealing.MOST_SEATS} seats, so those bots would leave none for a friend."
@@ -203,6 +223,19 @@ def require_playable(context: Context, offer: Offer) -> None:
     if offer.status == "proposed" and not guests_of(offer) and organiser_of(offer).status != "yes":
         raise PlayError("A game needs one person at least. Take a seat, or add a friend's address.")
     try_out(context, offer)
+
+
+def _require_playable_season(context: Context, offer: Offer) -> None:
+    if bots_of(offer):
+        raise PlayError(NO_BOTS_IN_A_SEASON)
+    if offer.master is not organiser_of(offer).account:
+        raise PlayError("A season's organiser is the master of all its boards, so leave --master out.")
+    if offer.status == "proposed" and len(agreed(offer)) + len(awaited(offer)) < dealing.FEWEST_SEATS:
+        raise PlayError(
+            "A season needs two players at least. After its name come their addresses or userids, "
+            "and your own if you play."
+        )
+    season_terms.require_playable(context, offer)
 
 
 def try_out(context: Context, offer: Offer) -> Progress:

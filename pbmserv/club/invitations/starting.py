@@ -12,12 +12,13 @@ from pbmserv.club.boards.match import Match
 from pbmserv.club.context import Context, PlayError
 from pbmserv.club.invitations import asking, offers, wording
 from pbmserv.club.invitations.wording import TIME_TO_ANSWER
+from pbmserv.club.seasons import rounds
 from pbmserv.engine.dice import Dice
 from pbmserv.engine.teams import TEAMS
 from pbmserv.games import GAMES
 from pbmserv.notices import note
 from pbmserv.prose.words import listed
-from pbmserv.store.tables import Account, Invitation, Offer
+from pbmserv.store.tables import Account, Invitation, Offer, Season
 
 REMIND_AFTER = timedelta(days=2)
 # With one of these options, the order in which the players were named decides something.
@@ -35,6 +36,10 @@ def run_due(context: Context, number: int, horizon: datetime) -> None:
     offer = offers.locked(context, number)
     if offer is None or offer.asked_at is None or number not in due(context.session, horizon):
         return
+    if offer.season and offer.status == "asking":
+        offer.asked_at = max(offer.asked_at, asking.last_left(context, offer) or offer.asked_at)
+    if horizon < offer.asked_at + REMIND_AFTER:
+        return
     if horizon < offer.asked_at + TIME_TO_ANSWER:
         asking.remind(context, offer)
     elif offer.kind == "seat":
@@ -51,9 +56,9 @@ def set_aside_if_still_due(context: Context, number: int, horizon: datetime) -> 
         context.session.get_one(Offer, number).status = "overdue"
 
 
-def start_if_settled(context: Context, offer: Offer, tells_organiser: bool = True) -> Match | None:
+def start_if_settled(context: Context, offer: Offer, tells_organiser: bool = True) -> Match | Season | None:
     """Start the game if there is nobody to wait for. Call it after every answer and change."""
-    is_full = len(offers.agreed(offer)) >= dealing.MOST_SEATS
+    is_full = offer.kind != "season" and len(offers.agreed(offer)) >= dealing.MOST_SEATS
     if offer.status not in offers.ASKING or (
         offers.awaited(offer) and not is_full and offer.status != "overdue"
     ):
@@ -61,8 +66,11 @@ def start_if_settled(context: Context, offer: Offer, tells_organiser: bool = Tru
     return _start_or_wait(context, offer, tells_organiser and offer.status != "overdue")
 
 
-def start(context: Context, offer: Offer) -> Match:
-    """Deal a board to those who said yes. Raises PlayError if they are too few."""
+def start(context: Context, offer: Offer) -> Match | Season:
+    """Deal a board, or a first round, to those who said yes. Raises PlayError if they are too few."""
+    if offer.season:
+        rounds.begin(context, offer.season)
+        return offer.season
     seated, left_out = _share_out_seats(offer)
     players = _players(offer, seated)
     if len(players) < dealing.FEWEST_SEATS or not any(isinstance(each, Account) for each in players):
@@ -94,12 +102,13 @@ def start(context: Context, offer: Offer) -> Match:
 def cancel(context: Context, offer: Offer) -> None:
     was_asked, offer.status = offer.status != "proposed", "cancelled"
     news = note("The game is called off", f"{offers.organiser_of(offer).name} has called off the game.")
+    asking.drop_unsent(context, offer)
     for guest in offers.guests_of(offer) if was_asked else ():
         if guest.status == "yes":
             asking.tell(context, guest, news)
 
 
-def _start_or_wait(context: Context, offer: Offer, tells_organiser: bool) -> Match | None:
+def _start_or_wait(context: Context, offer: Offer, tells_organiser: bool) -> Match | Season | None:
     try:
         with context.attempt():
             return start(context, offer)

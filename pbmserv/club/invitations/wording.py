@@ -12,6 +12,8 @@ from pbmserv.club.boards.match import Match
 from pbmserv.club.boards.settings import BoardSettings
 from pbmserv.club.context import Context, PlayError
 from pbmserv.club.invitations import offers
+from pbmserv.club.seasons import scoring
+from pbmserv.club.seasons.terms import format_of
 from pbmserv.engine.maps import is_at_hand, load_map, name_in
 from pbmserv.engine.maps.choosing import MAP
 from pbmserv.engine.options import TURNS, Option, Options, OptionValue
@@ -21,7 +23,7 @@ from pbmserv.notices import Note, note
 from pbmserv.prose.document import Block, Bullets, Callout, Heading, Item, Paragraph, SmallPrint, Verbatim
 from pbmserv.prose.durations import spell_duration
 from pbmserv.prose.words import counted, listed, territories
-from pbmserv.store.tables import Invitation, InvitationStatus, Offer
+from pbmserv.store.tables import Invitation, InvitationStatus, Offer, Season
 
 TIME_TO_ANSWER = timedelta(days=3)
 
@@ -34,6 +36,7 @@ _ANSWERS: dict[InvitationStatus, str] = {
     "no": "said no",
 }
 _EXAMPLES = ("yes, classic", "yes, one turn a day", "yes, and add a bot", "yes, and add sam@example.org")
+_SEASON_EXAMPLES = ("yes, five rounds", "yes, with a final", "yes, and add sam@example.org as a reserve")
 _CALL = "To play, answer this mail with a yes. A plain no is fine too, and so is silence."
 _NEVER = SmallPrint("To have no mail from this server ever again, answer with the one word NEVER.")
 
@@ -43,7 +46,9 @@ def proposal(context: Context, offer: Offer, *opening: str | Block) -> Note:
     if offer.kind == "first game":
         return welcome(context, offer, *opening)
     guests = offers.guests_of(offer)
-    is_crowded = len(offers.agreed(offer)) + len(offers.awaited(offer)) > dealing.MOST_SEATS
+    is_crowded = (
+        not offer.season and len(offers.agreed(offer)) + len(offers.awaited(offer)) > dealing.MOST_SEATS
+    )
     crowded = f"A board has {dealing.MOST_SEATS} seats, which go to the first who say yes."
     return note(
         f"Shall the server invite {_some_of(guests)}?" if guests else "Shall the game begin?",
@@ -54,7 +59,7 @@ def proposal(context: Context, offer: Offer, *opening: str | Block) -> Note:
         *_terms(context, offer),
         Heading("To change something"),
         "Say so in your answer, in your own words:",
-        Verbatim([*_EXAMPLES, "yes, but I will only be the master"]),
+        Verbatim(_SEASON_EXAMPLES if offer.season else [*_EXAMPLES, "yes, but I will only be the master"]),
         SmallPrint("Nobody has been mailed yet. If you did not mean to start a game, do nothing."),
     )
 
@@ -62,12 +67,9 @@ def proposal(context: Context, offer: Offer, *opening: str | Block) -> Note:
 def progress(context: Context, offer: Offer, subject: str, *opening: str | Block) -> Note:
     """Tells the organiser who has answered, and what he can do."""
     if offers.awaited(offer) and offer.status != "overdue":
-        outlook = (
-            "The game starts when all have answered, "
-            f"or in {_time_left(context, offer)} with those who said yes."
-        )
+        outlook = _when(context, offer)
     else:
-        outlook = "Too few have said yes. The game starts as soon as it has enough players."
+        outlook = f"Too few have said yes. The {_noun(offer)} starts as soon as it has enough players."
     return note(
         subject,
         *opening,
@@ -75,24 +77,26 @@ def progress(context: Context, offer: Offer, subject: str, *opening: str | Block
         *_people(offer, "Who was asked"),
         *_terms(context, offer),
         Heading("What you can answer"),
-        "STATUS shows who has answered, START begins the game now with those who said yes, "
+        f"STATUS shows who has answered, START begins the {_noun(offer)} now with those who said yes, "
         "and CANCEL calls it off. You can also ask more people, or change the terms:",
-        Verbatim(["add sam@example.org", "add a bot", "two days a turn"]),
+        Verbatim(["add sam@example.org", "five rounds" if offer.season else "add a bot", "two days a turn"]),
     )
 
 
 def gone_ahead(
-    context: Context, offer: Offer, match: Match | None, problems: Sequence[str], *more: str | Block
+    context: Context, offer: Offer, match: Match | Season | None, problems: Sequence[str], *more: str | Block
 ) -> Note:
     """Tells the organiser that the invitations have left, or that the game has begun."""
     alarms = [Callout(problem, alarm=True) for problem in problems]
     if match:
-        return note("The game has begun", begun(match), *alarms, *more)
+        return note(f"The {_noun(offer)} has begun", begun(match), *alarms, *more)
     subject = "The invitations are on their way" if offers.awaited(offer) else "The game cannot start yet"
     return progress(context, offer, subject, *alarms, *more)
 
 
-def begun(match: Match) -> str:
+def begun(match: Match | Season) -> str:
+    if isinstance(match, Season):
+        return f"The season {match.name} has begun. Each player gets a report, and answers that one to play."
     return (
         f"The game is under way, at {match.title}. Its report comes in another mail: answer that one to play."
     )
@@ -117,10 +121,18 @@ def invitation(context: Context, guest: Invitation) -> Note:
         Callout(call),
         *_introduction(context, offer),
         *([] if offer.kind == "seat" else _terms(context, offer)),
-        *[f"Also asked: {listed(others)}."] * bool(others),
+        *_company(guest, others),
         _when(context, offer),
         *[_NEVER] * is_outsider,
     )
+
+
+def _company(guest: Invitation, others: list[str]) -> list[str]:
+    told = [
+        f"Also asked: {listed(others) if len(others) < offers.MOST_INVITED else f'{len(others)} others'}."
+    ]
+    as_reserve = ["You are asked as a reserve: you play if somebody drops out."]
+    return told * bool(others) + as_reserve * (guest.part == "reserve")
 
 
 def reminder(context: Context, guest: Invitation) -> Note:
@@ -148,7 +160,11 @@ def question(context: Context, guest: Invitation, cause: str) -> Note:
     )
 
 
-def seat_kept(context: Context, offer: Offer) -> str:
+def seat_kept(context: Context, offer: Offer, is_reserve: bool = False) -> str:
+    if is_reserve:
+        return "You are a reserve: you get a seat if a player drops out, and the table after each round."
+    if offer.season:
+        return "Your first report comes when the season starts, once the others have had time to answer."
     if offer.status == "overdue":
         return "Your first report comes as soon as the game has enough players."
     return (
@@ -175,14 +191,28 @@ def welcome(context: Context, offer: Offer, *opening: str | Block, subject: str 
     )
 
 
+def _noun(offer: Offer) -> str:
+    return "season" if offer.season else "game"
+
+
 def _occasion(offer: Offer) -> str:
     title = GAMES[offer.game].title
+    if offer.season:
+        return f"{offer.season.name}, a season of {title}"
     if offer.kind == "seat":
         return f"take over a seat in a game of {title}"
     return f"a rematch of {title}" if offer.kind == "rematch" else f"a game of {title}"
 
 
 def _when(context: Context, offer: Offer) -> str:
+    if offer.season and offer.season.round:
+        return "The season is under way. You come in at its next round, or sooner if a seat falls free."
+    if offer.season:
+        wait = spell_duration(int(TIME_TO_ANSWER.total_seconds()))
+        return (
+            f"The season starts when all have answered, or {wait} "
+            "after the last invitation has left, with those who said yes."
+        )
     if offer.kind == "seat":
         return f"The game is under way. The seat is yours if you say yes within {_time_left(context, offer)}."
     return (
@@ -202,6 +232,7 @@ def _some_of(guests: list[Invitation]) -> str:
 def _people(offer: Offer, heading: str) -> list[Block]:
     def line(guest: Invitation) -> str:
         who = f"{guest.name} ({guest.address})" if guest.address else guest.name
+        who += ", a reserve" * (guest.part == "reserve")
         return ": ".join(filter(None, (who, _ANSWERS[guest.status])))
 
     guests = offers.guests_of(offer)
@@ -247,6 +278,7 @@ def _terms(context: Context, offer: Offer) -> list[Block]:
     ]
     lines = [
         f"{game.title}: {game.summary}",
+        *(format_of(offer).in_words() if offer.season else ()),
         *_settings(offer).in_words(_seconds_allowed(context, offer)),
         *(_option_in_words(offer, option, chosen[option.name]) for option in options),
         *(name for name in ("private", "unrated") if chosen.get(name)),
@@ -258,7 +290,8 @@ def _terms(context: Context, offer: Offer) -> list[Block]:
         lines.append(
             f"the master is {organiser.name if offer.master is organiser.account else offer.master.name}"
         )
-    return [Heading("The terms"), Bullets([Item(line) for line in lines])]
+    points = [Paragraph(scoring.HOW_POINTS_ARE_WON)] if offer.season else []
+    return [Heading("The terms"), Bullets([Item(line) for line in lines]), *points]
 
 
 def _chosen(context: Context, offer: Offer) -> Options:

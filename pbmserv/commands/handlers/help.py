@@ -26,6 +26,7 @@ PAGES = {
     "ratings": "ratings",
     "fog": "fog",
     "teams": "teams",
+    "seasons": "seasons",
     "asking": "replies",
     "master": "masters",
 }
@@ -34,6 +35,8 @@ _SYNONYMS = {
     "rating": "ratings",
     "team": "teams",
     "fog of war": "fog",
+    "season": "seasons",
+    "ladder": "seasons",
     "masters": "master",
     "deadline": "deadlines",
     "options": "settings",

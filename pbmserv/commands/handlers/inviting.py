@@ -32,12 +32,18 @@ def invite(call: Call) -> OutgoingMail:
     context, mail = call.context, call.mail
     words, given = terms.split_terms(call["PLAYER"].split(), [*call.game.rules.options, *SETTINGS])
     offer = offers.new_offer(context, "table", call.game.name)
-    organiser = _add_players(call, offer, _names_in(words), str(given.get("master", "")))
+    organiser = add_players(call, offer, names_in(words), str(given.get("master", "")))
     offers.require_may_invite(context, organiser)
     offers.keep_mail(offer, mail.message_id, "", [] if mail.token else mail.typed_lines)
     offers.change_terms(context, offer, offer.game, given)
     dealing.require_seats(len(offers.agreed(offer)) + len(offers.awaited(offer)))
     offers.require_playable(context, offer)
+    return send_or_confirm(call, offer)
+
+
+def send_or_confirm(call: Call, offer: Offer) -> OutgoingMail:
+    """Send the invitations if the mail is surely its organiser's, and otherwise ask him first."""
+    context, mail, organiser = call.context, call.mail, offers.organiser_of(offer)
     payer, account = context.payer, organiser.account
     is_trusted = mail.vouched and context.settings.signup == "open" and account in call.senders
     if not (is_trusted or (payer and payer.account is account)):
@@ -64,7 +70,7 @@ def typed_address(text: str) -> str:
     raise PlayError(f'"{text[:100]}" is no mail address. Write one such as sam@example.org.')
 
 
-def _names_in(words: Sequence[str]) -> list[str]:
+def names_in(words: Sequence[str]) -> list[str]:
     """The players. Of `Bob Jones <bob@example.org>`, only the address is one."""
     text = re.sub(r"(?:\"[^\"<>]*\"|(?:[A-Z][^\s@<>,;]* )+) ?(?=<[^<>]*@)", "", " ".join(words))
     names = (
@@ -73,7 +79,7 @@ def _names_in(words: Sequence[str]) -> list[str]:
     return [typed_address(name) if "@" in name[1:] else name.strip("@.") for name in names]
 
 
-def _add_players(call: Call, offer: Offer, names: Sequence[str], master: str) -> Invitation:
+def add_players(call: Call, offer: Offer, names: Sequence[str], master: str) -> Invitation:
     """Add the players in the order named, and return the organiser. If he is not named, he comes first."""
     context, mail = call.context, call.mail
     own = {"me", mail.sender, *(account.name for account in call.senders)}

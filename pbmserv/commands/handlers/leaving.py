@@ -8,6 +8,7 @@ from pbmserv.club.boards.announcements import announce
 from pbmserv.club.boards.match import Match, matches_of
 from pbmserv.club.context import PlayError
 from pbmserv.club.post import OutgoingMail
+from pbmserv.club.seasons import entrants
 from pbmserv.commands.handlers.accounts import close_account
 from pbmserv.commands.request import Asker, RequestCall, Wish, request
 from pbmserv.prose.words import listed
@@ -33,6 +34,23 @@ _ACCOUNT = (
     r"(?:all (?:of )?)?(?:(?:my|this|the) )?(?:personal |user )?"
     r"(?:account|profile|membership|registration|data|details|info(?:rmation)?)"
 )
+RESIGNING = (
+    rf"{_I_WANT}?(?:resign|forfeit|concede(?: defeat)?|drop out|bow out|throw in the towel|call it quits)"
+    rf"{_THE_GAME}?",
+    rf"{_I_WANT}(?:give up|give in|quit|surrender|withdraw|pull out|(?:stop|quit) playing){_THE_GAME}?",
+    rf"{_I_WANT}?(?:leave|quit|exit|withdraw|pull out|step away|retire){_THE_GAME}",
+    r"I'm (?:resigning|quitting|conceding|withdrawing|giving up|(?:dropping|bowing|pulling) out"
+    rf"|throwing in the towel|done playing){_THE_GAME}?",
+    rf"(?:I'm (?:leaving|done|finished|out)|{_I_DO_NOT_WANT} be){_THE_GAME}(?: any ?more)?",
+    rf"(?:(?:take|get) me (?:out|off)|(?:remove|drop|withdraw) me){_THE_GAME}",
+    rf"(?:{_I_DO_NOT_WANT}|I can no longer) (?:play|continue|(?:keep|carry on|continue) playing){_THE_GAME}?"
+    r"(?: any ?(?:more|longer))?",
+    r"I (?:can't|cannot) (?:play|continue|keep playing) any ?(?:more|longer)",
+    rf"I want out|I'm out|resign me|(?<=can I )quit|(?:count|deal) me out{_THE_GAME}?",
+    r"(?:I tender|accept|this is|consider this) my resignation",
+    rf"(?:let|have) {_A_BOT} (?:(?:take over|play)(?: for me| my \w+)?|(?:take|have) my \w+)",
+    rf"(?:replace me (?:with|by)|(?:give|hand) my \w+ (?:over )?to) {_A_BOT}",
+)
 _LINES_THAT_MAY_UNSUBSCRIBE = 5
 
 
@@ -50,28 +68,14 @@ def _in_play(asker: Asker) -> list[Match]:
 
 
 def _may_resign(asker: Asker, wish: Wish) -> bool:
-    """To an invitation, "count me out" is a no."""
-    return not (asker.token and asker.token.purpose == "invitation") and bool(_in_play(asker))
+    """To an invitation, "count me out" is a no. To a season's own mail, it means the season."""
+    return not (asker.token and "offer" in asker.token.details) and bool(_in_play(asker))
 
 
 @request(
     "RESIGN",
     "Leave the game, after a YES. A bot takes your seat. With the board's number, it is done at once.",
-    rf"{_I_WANT}?(?:resign|forfeit|concede(?: defeat)?|drop out|bow out|throw in the towel|call it quits)"
-    rf"{_THE_GAME}?",
-    rf"{_I_WANT}(?:give up|give in|quit|surrender|withdraw|pull out|(?:stop|quit) playing){_THE_GAME}?",
-    rf"{_I_WANT}?(?:leave|quit|exit|withdraw|pull out|step away|retire){_THE_GAME}",
-    r"I'm (?:resigning|quitting|conceding|withdrawing|giving up|(?:dropping|bowing|pulling) out"
-    rf"|throwing in the towel|done playing){_THE_GAME}?",
-    rf"(?:I'm (?:leaving|done|finished|out)|{_I_DO_NOT_WANT} be){_THE_GAME}(?: any ?more)?",
-    rf"(?:(?:take|get) me (?:out|off)|(?:remove|drop|withdraw) me){_THE_GAME}",
-    rf"(?:{_I_DO_NOT_WANT}|I can no longer) (?:play|continue|(?:keep|carry on|continue) playing){_THE_GAME}?"
-    r"(?: any ?(?:more|longer))?",
-    r"I (?:can't|cannot) (?:play|continue|keep playing) any ?(?:more|longer)",
-    rf"I want out|I'm out|resign me|(?<=can I )quit|(?:count|deal) me out{_THE_GAME}?",
-    r"(?:I tender|accept|this is|consider this) my resignation",
-    rf"(?:let|have) {_A_BOT} (?:(?:take over|play)(?: for me| my \w+)?|(?:take|have) my \w+)",
-    rf"(?:replace me (?:with|by)|(?:give|hand) my \w+ (?:over )?to) {_A_BOT}",
+    *RESIGNING,
     applies=_may_resign,
     takes_questions=True,
     follows_orders=True,
@@ -170,6 +174,8 @@ def unsubscribe(call: RequestCall) -> str | OutgoingMail:
             if seat := each.seat_of(account):
                 seat.unsubscribed = True
         done = [seating.resign(each, each.seat_held_by(account)) for each in playing]
+        if playing or not match:
+            entrants.stop_dealing_in(asker.context, account, match)
     watched = delete(Watcher).filter_by(
         account_id=account.id, **({"board_id": match.board.id} if match else {})
     )

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, get_args
 
 from pbmserv.club.boards.settings import SETTINGS
+from pbmserv.club.seasons.terms import SEASON_SETTINGS
 from pbmserv.commands.declaration import DECLARED, Choice, Command, Topic
 from pbmserv.commands.handlers.master_actions import ACTIONS
 from pbmserv.commands.handlers.preferences import PREFERENCES
@@ -91,6 +92,7 @@ SECTIONS = {
     "replies": Section("Requests by reply", _replies),
     "accounts": _section("Accounts", "accounts", lambda: _choices("Preference", PREFERENCES.values())),
     "boards": _section("Starting and leaving boards", "boards"),
+    "seasons": _section("Seasons and the ladder", "seasons", lambda: [_options("Setting", SEASON_SETTINGS)]),
     "moving": _section("Giving orders by command", "playing"),
     "looking": _section("Looking", "looking"),
     "talking": _section("Talking", "talking"),

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from pbmserv.inbox.invitations.phrases import (
     BOT,
+    SEASON_PHRASES,
     Changes,
     Effect,
     Phrase,
@@ -60,10 +61,11 @@ def read_changes(
     names: Sequence[str] = (),
     is_userid: Callable[[str], bool] = lambda _: False,
     writer: str = "",
+    is_season: bool = False,
 ) -> Changes:
     """`names` are the lower-case ways of naming those in the offer, and `writer` is his own name."""
     changes = Changes()
-    phrases = all_phrases(names)
+    phrases = [*SEASON_PHRASES * is_season, *all_phrases(names)]
     is_adding = True
     for line in _own_words(lines, writer):
         marked, found = _mark_phrases(_COLON_BEFORE_ADDRESS.sub("", line), [*phrases, *zone_phrases(line)])

@@ -5,7 +5,7 @@ from pbmserv.club.boards import seating
 from pbmserv.club.context import PlayError
 from pbmserv.club.invitations import asking, offers, seats, starting, wording
 from pbmserv.club.post import OutgoingMail
-from pbmserv.inbox.invitations import openings, players
+from pbmserv.inbox.invitations import entrants, openings, players
 from pbmserv.inbox.invitations.answer import Answer
 from pbmserv.notices import note
 from pbmserv.prose.words import listed
@@ -24,8 +24,8 @@ def take(answer: Answer) -> OutgoingMail | None:
     if offer.status == "cancelled":
         over = "That invitation has run out." if offer.kind == "seat" else "That game was called off."
         return None if answer.is_to_all else answer.reply(note("There is no game", over), "error")
-    if offer.status == "started" and guest.status == "yes":
-        return players.after_the_start(answer)
+    if offer.status == "started" and guest.status == "yes" and not offer.season:
+        return players.after_the_start(answer, answer.started_match())
     if said == "unclear":
         return _how_it_stands(answer) if guest.status in ("yes", "no") else _ask_again(answer, _UNCLEAR)
     if not answer.is_believed:
@@ -81,7 +81,7 @@ def _no(answer: Answer) -> OutgoingMail | None:
         offer.status = "cancelled"
         asking.tell(context, organiser, note("The seat was not taken", f"{guest.name} has said no."))
     elif is_news and offer.status in offers.ASKING:
-        if offers.awaited(offer) and offer.status != "overdue":
+        if offers.awaited(offer) and offer.status != "overdue" and not offer.season:
             asking.tell(context, organiser, wording.progress(context, offer, f"{guest.name} will not play"))
         starting.start_if_settled(context, offer)
     if answer.is_to_all or not is_news:
@@ -103,12 +103,16 @@ def _yes(answer: Answer) -> OutgoingMail | None:
         if offer.kind == "seat"
         else starting.start_if_settled(context, offer)
     )
-    news = wording.begun(match) if match else wording.seat_kept(context, offer)
+    news = wording.seat_kept(context, offer, guest.part == "reserve")
+    if match and guest.part != "reserve":
+        news = wording.begun(match)
     return answer.reply(note("You are in", news, *players.about_account(answer, is_new)))
 
 
 def _late_yes(answer: Answer) -> OutgoingMail:
     context, guest, offer = answer.context, answer.person, answer.offer
+    if offer.season:
+        return entrants.late_yes(answer, offer.season)
     match = answer.started_match()
     if match.board.status != "over" and any(
         seat.vacancy and not seat.out_on_turn for seat in match.board.seats

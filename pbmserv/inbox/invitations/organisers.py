@@ -25,7 +25,7 @@ _MOST_UNREAD_SHOWN = 5
 def take(answer: Answer) -> OutgoingMail | None:
     offer = answer.offer
     if offer.status == "started":
-        return players.after_the_start(answer)
+        return players.after_the_start(answer, answer.started_match())
     if answer.is_to_all and not _says_start_to_all(answer):
         return _about_new_readers(answer)
     if offer.status == "cancelled":
@@ -43,7 +43,11 @@ def take(answer: Answer) -> OutgoingMail | None:
         )
     names = _names(offer)
     changes = read_changes(
-        answer.lines, list(names), lambda name: _is_member(answer, name), answer.person.name
+        answer.lines,
+        list(names),
+        lambda name: _is_member(answer, name),
+        answer.person.name,
+        offer.kind == "season",
     )
     try:
         with budget.action(answer.context):
@@ -138,7 +142,7 @@ def _apply(answer: Answer, changes: Changes, names: dict[str, Invitation]) -> bo
     """Make his changes. True if they add someone whose address he did not type, and may not have meant."""
     context, offer, organiser = answer.context, answer.offer, answer.person
     copied = [] if answer.is_to_all else _strangers_in_copy(answer)
-    if changes.added or copied:
+    if changes.added or changes.reserves or copied:
         offers.require_may_invite(context, organiser)
         offers.open_to_friends(offer)
     for dropped in {names[name] for name in changes.dropped}:
@@ -147,6 +151,8 @@ def _apply(answer: Answer, changes: Changes, names: dict[str, Invitation]) -> bo
         added = offers.add_named(context, offer, name)
         if added.status == "unreachable":
             added.status = "unasked"
+    for name in changes.reserves:
+        offers.add_reserve(context, offer, name)
     for other in copied:
         offers.add_address(context, offer, other.address, other.name)
     if changes.plays is not None:

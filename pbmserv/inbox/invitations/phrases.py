@@ -46,6 +46,7 @@ class Changes:
     terms: dict[str, OptionValue] = field(default_factory=dict)
     # Addresses and userids.
     added: list[str] = field(default_factory=list)
+    reserves: list[str] = field(default_factory=list)
     # Of the names that the reader was given.
     dropped: list[str] = field(default_factory=list)
     more_bots: int = 0
@@ -214,6 +215,26 @@ _PHRASES: tuple[Phrase, ...] = (
         r"| missing)?(?: yet| so far)?",
         _set(wish="status"),
     ),
+)
+
+
+def _add_reserves(changes: Changes, found: re.Match[str]) -> None:
+    changes.reserves += [read_address(name) or name for name in found["who"].split(",")]
+
+
+SEASON_PHRASES: tuple[Phrase, ...] = (
+    (r"(?P<who>[\w.+@-]+) as (?:a )?reserve", _add_reserves),
+    (r"[-–—]*reserves?= ?(?P<who>\S*\w)", _add_reserves),
+    (
+        rf"(?!an? )(?P<count>{_NUMBER}) rounds?(?! ?{_EVERY})",
+        lambda changes, found: changes.terms.update(rounds=str(_number(found["count"]))),
+    ),
+    (
+        rf"(?:(?:boards|tables) of|(?={_NUMBER} seats)) ?(?P<count>{_NUMBER})(?: seats)?",
+        lambda changes, found: changes.terms.update(seats=str(_number(found["count"]))),
+    ),
+    *((rf"(?:no|without|not)(?: a| the)? {name}", _term(name, "off")) for name in ("swiss", "final")),
+    *((rf"[-–—]*{name}(?!=)", _term(name, True)) for name in ("swiss", "final")),
 )
 
 

@@ -1,6 +1,7 @@
 """What guests and organisers alike are told once they are in."""
 
 from pbmserv.club.boards.announcements import report_for, seat_mail
+from pbmserv.club.boards.match import Match
 from pbmserv.club.post import OutgoingMail
 from pbmserv.commands import ordering
 from pbmserv.inbox.invitations.answer import Answer
@@ -29,9 +30,9 @@ def about_account(answer: Answer, is_new: bool) -> list[str]:
     return told
 
 
-def after_the_start(answer: Answer) -> OutgoingMail | None:
+def after_the_start(answer: Answer, match: Match) -> OutgoingMail | None:
     """Answer a player who still writes to a mail about the offer. In the first turn his orders count."""
-    match, mail, account = answer.started_match(), answer.mail, answer.person.account
+    mail, account = answer.mail, answer.person.account
     seat = match.seat_of(account) if account else None
     if answer.is_to_all:
         return None

@@ -15,7 +15,7 @@ from pbmserv.commands.prepared import PreparedMail
 from pbmserv.commands.request import Asker
 from pbmserv.inbox import requests
 from pbmserv.inbox.finding import is_plain_words
-from pbmserv.inbox.invitations import guests, never, openings, organisers
+from pbmserv.inbox.invitations import entrants, guests, never, openings, organisers
 from pbmserv.inbox.invitations.answer import Answer
 from pbmserv.inbox.invitations.changes import read_changes
 from pbmserv.prose.lines import typed
@@ -62,8 +62,8 @@ def _by_token(context: Context, mail: PreparedMail, token: Token) -> OutgoingMai
         return None
     if asked is None:
         raise PlayError("That invitation no longer stands, so nothing was done.")
-    answer = _take(Answer(context, mail, asked, is_believed=True))
-    return _with_requests(context, mail, token, asked, answer)
+    answer = Answer(context, mail, asked, is_believed=True)
+    return _with_requests(context, mail, token, asked, _take(answer)) or entrants.how_it_stands(answer)
 
 
 def _among_friends(context: Context, mail: PreparedMail, offer: Offer) -> OutgoingMail | None:
@@ -76,6 +76,8 @@ def _among_friends(context: Context, mail: PreparedMail, offer: Offer) -> Outgoi
 def _take(answer: Answer) -> OutgoingMail | None:
     if sounds_automatic(answer.mail.typed_lines):
         return None
+    if entrants.is_under_way_for(answer):
+        return entrants.any_orders(answer)
     return organisers.take(answer) if answer.person.is_organiser else guests.take(answer)
 
 

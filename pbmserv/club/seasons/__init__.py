@@ -1,0 +1,1 @@
+"""Games that the club arranges itself: the rounds of a season, and the ladder."""

@@ -1,0 +1,84 @@
+"""Getting on and off the ladder, and looking at it."""
+
+import re
+
+from pbmserv.club.context import Context, PlayError
+from pbmserv.club.post import OutgoingMail
+from pbmserv.club.seasons import ladder
+from pbmserv.commands.call import Call
+from pbmserv.commands.declaration import command
+from pbmserv.commands.request import RequestCall, request
+from pbmserv.games import MAIN_GAME
+from pbmserv.notices import note
+from pbmserv.prose.document import Row, Table
+from pbmserv.prose.words import counted, listed
+from pbmserv.store.tables import Account
+
+_MOST_ROWS = 200
+_I_WANT = r"(?:I(?:'d like to| want to|'ll) )"
+
+
+@command(
+    "GAME ladder USER PASS [N]",
+    f"Be kept in N games of two, up to {ladder.MOST_GAMES}, against people of near rating. 0 takes you off "
+    "the ladder. With no N, it shows who is on it.",
+    "seasons",
+)
+def ladder_by_command(call: Call) -> OutgoingMail:
+    context, account, game = call.context, call.account, call.game.name
+    if call["N"]:
+        ladder.set_games(context, account, game, _number_in(call["N"]))
+    people = ladder.climbers(context, game)[:_MOST_ROWS]
+    rows = [
+        Row(
+            (each.account.name, str(each.rating), f"{len(each.boards)} of {each.rung.games}"),
+            f"{each.account.name}: rating {each.rating}, in {len(each.boards)} of "
+            f"{counted(each.rung.games, 'game')}",
+        )
+        for each in people
+    ]
+    table = Table(("Player", "Rating", "Games"), rows) if rows else "Nobody is on it."
+    return call.answer(f"The ladder of {game}", _standing(context, account, game), table)
+
+
+@request(
+    "LADDER N",
+    "Be kept in N games of the ladder. With 0, leave it.",
+    r"ladder:? (?P<games>[0-9]{1,3}|off|none)",
+    rf"{_I_WANT}?(?:leave|quit|stop|get off|(?:take|get) me off|remove me from|drop off)(?: of)? the ladder",
+    r"no more ladder(?: games)?",
+    rf"(?P<joins>{_I_WANT}?(?:(?:re-?)?join|(?:put me|get)(?: back)? on) the ladder)",
+    follows_orders=True,
+)
+def ladder_by_reply(call: RequestCall) -> str | OutgoingMail:
+    context, account, match = call.asker.context, call.asker.account, call.asker.match
+    own = ladder.games_of(context, account)
+    wanted = _number_in(call.wish["games"] or ("1" if call.wish["joins"] else "0"))
+    # With no board to go by, he leaves every ladder, or changes the one that he is on.
+    games = [match.game.name] if match else own if own and (len(own) == 1 or not wanted) else [MAIN_GAME]
+    for game in games:
+        if not (call.wish["joins"] and game in own):
+            ladder.set_games(context, account, game, wanted)
+    told = " ".join(_standing(context, account, game) for game in games)
+    return told if match else call.asker.answer_with(note("The ladder", told))
+
+
+def _number_in(text: str) -> int:
+    word = text.lower().strip(".!")
+    if not re.fullmatch(r"[0-9]{1,3}|off|none", word):
+        raise PlayError(f'After "ladder" comes how many games you want at once: 0 to {ladder.MOST_GAMES}.')
+    return int(word) if word.isdecimal() else 0
+
+
+def _standing(context: Context, account: Account, game: str) -> str:
+    own = next((each for each in ladder.climbers(context, game) if each.account is account), None)
+    if own is None:
+        return (
+            f'You are not on the ladder of {game}. Any games of yours go on. To get on it: "{game} ladder 1".'
+        )
+    told = f"The ladder of {game} keeps you in {counted(own.rung.games, 'game')}."
+    if own.boards:
+        told += f" You play at board{'s' * (len(own.boards) > 1)} {listed(map(str, own.boards))}."
+    if len(own.boards) < own.rung.games:
+        told += " The next begins as soon as someone of near rating is free, and you get its report."
+    return told
