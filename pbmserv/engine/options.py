@@ -27,6 +27,8 @@ class Option:
     sparse: bool = False
     # Its syntax shows a value, but it may be given without one.
     stands_alone: bool = False
+    # A value as players write it, where more than that is stored.
+    show: Callable[[str], str] = str
 
 
 def read_switch(text: str) -> bool:
@@ -51,6 +53,16 @@ def number_between(low: int, high: int) -> Callable[[str], int]:
         return int(text)
 
     return read
+
+
+def spell_options(declared: Sequence[Option], chosen: Options) -> list[str]:
+    """Those that are not at their defaults, as in a challenge."""
+    return [
+        f"-{option.name}"
+        + ("" if value is True else "=off" if value is False else f"={option.show(str(value))}")
+        for option in declared
+        if (value := chosen.get(option.name, option.default)) != option.default
+    ]
 
 
 def read_options(declared: Sequence[Option], given: Options, dashes: str = "-") -> dict[str, OptionValue]:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from pbmserv.club.accounts import members, passwords
 from pbmserv.club.accounts.passwords import PasswordCheck, spellings
+from pbmserv.commands.call import BOARD_WORD
 from pbmserv.commands.parser import BLANK, command_of, has_login, lacks_login, usage
 from pbmserv.commands.prepared import Invocation, PreparedCommand
 from pbmserv.engine.notation.table_talk import NEW_PASSWORD
@@ -51,14 +52,29 @@ def check_passwords(found: FoundCommands, sender: Sender) -> CheckedMail:
         for each in found.commands
     ]
     first = commands[0].invocation
+    map_key = None if found.is_multiple else _map_named_in(first, sender)
     is_talk = isinstance(found.commands[0], str) and bool(found.body or found.subject)
     if found.is_multiple or not (is_talk or (first and _reads_body(first, commands[0].check))):
-        return CheckedMail(found, commands, passwords=checker.passwords)
+        return CheckedMail(found, commands, passwords=checker.passwords, map=map_key)
     checker.look_in([BodyLine(found.subject), *found.body])
     userids = checker.userids or sender.known.password_hashes
     return CheckedMail(
-        found, commands, found.body, checker.passwords, userids, first.game.name if first else MAIN_GAME
+        found,
+        commands,
+        found.body,
+        checker.passwords,
+        userids,
+        first.game.name if first else MAIN_GAME,
+        map_key,
     )
+
+
+def _map_named_in(invocation: Invocation | None, sender: Sender) -> str | None:
+    """The map on which a command gives orders, whose names are no passwords."""
+    if invocation is None or invocation.verb != "move":
+        return None
+    number = BOARD_WORD.fullmatch(invocation.words["BOARD"])
+    return sender.map_of_board(invocation.game.name, int(number[1])) if number else None
 
 
 def _check_answer(found: FoundCommands, sender: Sender, checker: "_Checker") -> CheckedMail:

@@ -49,7 +49,9 @@ def is_unsubscribe_link(subject: str) -> bool:
 
 def redact(mail: IncomingMail, checked: CheckedMail, bare: PreparedMail) -> PreparedMail:
     """Fill `bare` with the commands and the body of the mail, less every password."""
-    commands = tuple(_without_passwords(command, checked.passwords) for command in checked.commands)
+    commands = tuple(
+        _without_passwords(command, checked.passwords, checked.map) for command in checked.commands
+    )
     redactor = Redactor(checked.userids, checked.passwords, checked.game, checked.map)
     unread = unread_origins(checked.body)
     lines = tuple(redactor.line(line, line.origin in unread) for line in checked.body)
@@ -67,10 +69,12 @@ def redact(mail: IncomingMail, checked: CheckedMail, bare: PreparedMail) -> Prep
     )
 
 
-def _without_passwords(command: PreparedCommand, passwords: Collection[str]) -> PreparedCommand:
+def _without_passwords(
+    command: PreparedCommand, passwords: Collection[str], map_key: str | None
+) -> PreparedCommand:
     if (invocation := command.invocation) is None:
         return command
-    redactor = Redactor((), passwords, invocation.game.name)
+    redactor = Redactor((), passwords, invocation.game.name, map_key)
     words = {
         slot: word if slot in ("USER", "BOARD") else redactor.words(word)
         for slot, word in invocation.words.items()

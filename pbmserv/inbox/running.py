@@ -14,6 +14,8 @@ from pbmserv.notices import Bundle, Kind, Receipt, Report, note
 from pbmserv.prose.words import counted
 from pbmserv.store.tables import Account
 
+_TO_ADD_A_MAP = ' To add the attached map, send it again with the subject "map add NAME".'
+
 
 def run_commands(context: Context, mail: PreparedMail) -> OutgoingMail:
     if question := identity.question_for(context, mail):
@@ -23,7 +25,8 @@ def run_commands(context: Context, mail: PreparedMail) -> OutgoingMail:
 
 def _run(context: Context, mail: PreparedMail, prepared: PreparedCommand) -> OutgoingMail:
     if (invocation := prepared.invocation) is None:
-        return refusal(prepared.error)
+        has_map = any(name.lower().endswith(".map") for name in mail.unread_attachments)
+        return refusal(prepared.error + _TO_ADD_A_MAP * has_map)
     command = parser.command_of(invocation)
     try:
         account = sign_in(context, mail, invocation, prepared) if command.password else None

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 import msgspec
 from msgspec import Raw
 
-from pbmserv.engine.maps import load_map, name_in
+from pbmserv.engine.maps import load_map
+from pbmserv.engine.options import spell_options
 from pbmserv.engine.view import PlayerId, View
 from pbmserv.games import GAMES, game_on
 from pbmserv.notices import BoardFacts, Preview, Receipt, Report
@@ -55,12 +56,7 @@ class BoardMail:
 
 
 def terms_of(facts: BoardFacts, view: View) -> list[str]:
-    chosen = view.options | {"map": name_in(view.map)}
-    options = [
-        f"-{option.name}" if value is True else f"-{option.name}={'off' if value is False else value}"
-        for option in GAMES[facts.game].rules.options
-        if (value := chosen.get(option.name, option.default)) != option.default
-    ]
+    options = spell_options(GAMES[facts.game].rules.options, view.options | {"map": view.map})
     terms = [*options, *facts.terms, "rated" if facts.rated else "unrated"]
     if facts.private:
         terms.append("private")

@@ -7,6 +7,7 @@ from starlette.responses import Response
 
 from pbmserv.club.boards.match import Match
 from pbmserv.drawing import svg
+from pbmserv.engine.options import spell_options
 from pbmserv.reports.board_mail import terms_of
 from pbmserv.store.tables import Seat
 from pbmserv.web.drafts import composer_of
@@ -71,7 +72,9 @@ def board_page(visit: Visit) -> Response:
     if match.board.state is None:
         seated = [match.name_of(seat) for seat in match.board.seats]
         free = match.board.seats_wanted - len(seated)
-        return visit.page("table.html", game=match.game, facts=match.facts(), seated=seated, free=free)
+        facts = match.facts()
+        terms = [*spell_options(match.rules.options, match.board.options), *facts.terms]
+        return visit.page("table.html", game=match.game, facts=facts, terms=terms, seated=seated, free=free)
     page = BoardPage(match, visit.seat(match), _seen_by(visit))
     return page.served(visit, query_number(visit.request, "turn"))
 

@@ -60,7 +60,7 @@ def test_a_map_sent_with_no_password_is_kept_until_the_yes(club):
 def test_a_name_is_taken_as_people_type_it(club, typed):
     question = club.answer_to(with_files(write_mail("ann", f"map add {typed}"), {"vale.map": DOMINATION}))
     assert "-map=middle-sea" in club.reply(question, "yes").words
-    assert "Fenwick" in club.mail("bob", f"maps {typed}").text
+    assert "Fenwick" in club.mail("bob", "maps Middle-Sea").text
 
 
 def test_a_map_can_be_added_in_an_answer(table):
@@ -115,3 +115,30 @@ def test_names_stay_text(site):
     for mail in (sheet, site.latest("ann")):
         assert all(name in mail.text for name in names)
         assert "<script>" not in mail.html and "&lt;script&gt;" in mail.html
+
+
+def test_a_map_that_comes_with_no_command_is_told_of_one(club):
+    answer = club.answer_to(with_files(write_mail("ann", "my new map", "Enjoy"), {"vale.map": DOMINATION}))
+    assert '"map add NAME"' in answer.words
+
+
+def test_an_open_table_names_its_map_and_keeps_it(club):
+    add(club, {"vale.map": DOMINATION})
+    club.command("ann", "simrisk open USER PASS 2 -map=vale")
+    club.command("ann", "map remove USER PASS vale")
+    for subject in ("simrisk games", "simrisk show 1"):
+        assert "-map=vale" in club.mail("bob", subject).words.replace(";", " ").split()
+    club.command("bob", "simrisk join 1 USER PASS")
+    assert "Fenwick" in club.latest("bob").text
+
+
+def test_a_password_that_names_a_territory_spoils_no_order(club):
+    add(club, {"vale.map": DOMINATION})
+    club.start("ann bob", "-map=vale")
+    lands = {land["code"]: land["name"] for land in club.export()["map"]["territories"]}
+    code = next(code for code, (owner, _) in club.export()["board"].items() if owner == "ann")
+    secret = lands[code].replace(" ", "-")
+    assert club.command("ann", f"change password USER PASS {secret}").kind == "info"
+    for armies, (subject, body) in enumerate([("", f"{secret} 1"), (f"{secret} 2", "")], 1):
+        club.mail("ann", f"simrisk move 1 ann {secret} {subject}", body)
+        assert club.export()["orders"]["ann"] == [f"{code} {armies}"]

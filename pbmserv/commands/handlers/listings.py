@@ -11,6 +11,7 @@ from pbmserv.club.zones import shown_to
 from pbmserv.commands.call import Call
 from pbmserv.commands.declaration import command
 from pbmserv.engine.game import AnyGame
+from pbmserv.engine.options import spell_options
 from pbmserv.games import GAMES
 from pbmserv.prose.document import Block, Bullets, Heading, Item, Paragraph, Row, Table
 from pbmserv.prose.words import counted, listed, local_time
@@ -108,7 +109,8 @@ def _describe(match: Match, zone: str) -> str:
     board, facts = match.board, match.facts()
     who = listed(facts.names.values() or map(match.name_of, board.seats)) or "nobody"
     if board.status == "open":
-        state = f"open, with {counted(board.seats_wanted - len(board.seats), 'free seat')}; {facts.terms[0]}."
+        terms = "; ".join([*spell_options(match.rules.options, match.board.options), facts.terms[0]])
+        state = f"open, with {counted(board.seats_wanted - len(board.seats), 'free seat')}; {terms}."
     elif board.status == "over":
         state = board.ending
     else:

@@ -9,6 +9,7 @@ from pbmserv.club.records import publishing
 from pbmserv.commands.call import Call
 from pbmserv.commands.declaration import command
 from pbmserv.commands.handlers import listings
+from pbmserv.engine.options import spell_options
 from pbmserv.notices import Note, Report
 from pbmserv.prose.document import Block, Bullets, Heading, Item, Paragraph, Verbatim
 from pbmserv.prose.words import counted, listed
@@ -22,7 +23,12 @@ def show(call: Call) -> OutgoingMail:
     if match.board.status == "open":
         free = match.board.seats_wanted - len(match.board.seats)
         seated = listed(map(match.name_of, match.board.seats))
-        terms = Bullets([Item(term) for term in match.facts().terms])
+        terms = Bullets(
+            [
+                Item(term)
+                for term in (*spell_options(match.rules.options, match.board.options), *match.facts().terms)
+            ]
+        )
         return call.answer("Waiting for players", f"Seated: {seated}. Free: {counted(free, 'seat')}.", terms)
     if call.turn is None or call.turn == match.board.turn:
         return call.answer_with(report_for(match, None))

@@ -17,7 +17,7 @@ _HOW_TO_ADD = (
 )
 
 
-@command("maps [NAME...]", "The maps; with a name, that map drawn, with its codes.", "maps")
+@command("maps [NAME]", "The maps; with a name, that map drawn, with its codes.", "maps")
 def list_maps(call: Call) -> OutgoingMail:
     context = call.context
     if (name := maps.name_typed(call["NAME"])) not in ("", "list", "please"):
@@ -40,7 +40,7 @@ def list_maps(call: Call) -> OutgoingMail:
     )
 
 
-@command("map list|show [NAME...]", 'The same as "maps".', "maps")
+@command("map list|show [NAME]", 'The same as "maps".', "maps")
 def show_map(call: Call) -> OutgoingMail:
     return list_maps(call)
 

@@ -20,7 +20,9 @@ def _read_key(text: str) -> str:
     return text
 
 
-MAP = Option("map", "-map=NAME", USUAL_MAP, 'the map; "maps" lists them', _read_key, sparse=True)
+MAP = Option(
+    "map", "-map=NAME", USUAL_MAP, 'the map; "maps" lists them', _read_key, sparse=True, show=name_in
+)
 
 
 def key_in(options: Options) -> str:
