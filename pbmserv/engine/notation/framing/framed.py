@@ -78,7 +78,9 @@ def orders_for_now(text: str, notation: Notation[OrderT], names: Names, horizon:
 def is_framing(line: str, notation: Notation[Any]) -> bool:
     """Whether a line would change what becomes of the orders around it, so the server must not write it."""
     frames = _Frames([BodyLine(line)], notation, {})
-    is_heading = any(piece.when != UNSAID for piece in frames.pieces) and not frames.pieces[0].text
+    first, *later = frames.pieces
+    heads_something = not first.text or any(piece.text for piece in later)
+    is_heading = heads_something and any(piece.when != UNSAID for piece in frames.pieces)
     return is_heading or bool(frames.cues)
 
 
