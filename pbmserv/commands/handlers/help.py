@@ -24,6 +24,7 @@ PAGES = {
     "orders": "playing",
     "deadlines": "deadlines",
     "ratings": "ratings",
+    "maps": "maps",
     "fog": "fog",
     "teams": "teams",
     "seasons": "seasons",
@@ -33,6 +34,7 @@ PAGES = {
 _SYNONYMS = {
     "rules": MAIN_GAME,
     "rating": "ratings",
+    "map": "maps",
     "team": "teams",
     "fog of war": "fog",
     "season": "seasons",
