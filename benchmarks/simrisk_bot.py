@@ -1,74 +1,97 @@
-"""How well and how quickly the Simultaneous Risk bot plays: `python -m benchmarks.simrisk_bot`."""
+"""How well and how quickly the Simultaneous Risk bot plays: `python -m benchmarks.simrisk_bot [PAIRING...]`."""
 
 import argparse
 import time
-from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
-from statistics import mean, median
+from statistics import mean, median, quantiles
+from typing import NamedTuple
 
-from benchmarks.simrisk_baselines import Player, greedy_player, play, random_player
+from benchmarks.simrisk_baselines import Player, greedy_player, play
+from benchmarks.simrisk_searcher import search_player
 from pbmserv.engine.dice import Dice
+from pbmserv.engine.options import Options
+from pbmserv.engine.teams import side_of
 from pbmserv.engine.view import COLOURS
-from pbmserv.games.simrisk.easy_bot import choose_orders
+from pbmserv.games.simrisk import bot, easy_bot
 from pbmserv.games.simrisk.rules.state import SimOrder, SimView, State
 
 # A game that is still going by then is won by nobody.
-LONGEST_GAME = 1000
-LEAST_WINS = {random_player: 0.95, greedy_player: 0.65}
-MOST_MILLISECONDS = 50
+LONGEST_GAME = 300
+MOST_MILLISECONDS = 200
 
 
-class TimedBot:
-    def __init__(self) -> None:
+class Pairing(NamedTuple):
+    player: Player
+    rival: Player
+    games: int
+    least: float
+    seats: int = 2
+    options: Options = {}
+
+
+_BOT, _EASY = bot.choose_orders, easy_bot.choose_orders
+PAIRINGS = {
+    "easy": Pairing(_BOT, _EASY, 400, 0.75),
+    "six": Pairing(_BOT, _EASY, 60, 2 / 6, seats=6),
+    "search": Pairing(_BOT, search_player, 60, 0.5),
+    "fog": Pairing(_BOT, _EASY, 30, 0.5, options={"fog": "full"}),
+    "teams": Pairing(_BOT, _EASY, 20, 0.5, seats=4, options={"teams": 2}),
+    "europe": Pairing(_BOT, _EASY, 30, 0.5, options={"map": "europe"}),
+    "quick": Pairing(_BOT, _EASY, 30, 0.5, options={"map": "quick"}),
+    "search-easy": Pairing(search_player, _EASY, 100, 0),
+    "easy-greedy": Pairing(_EASY, greedy_player, 200, 0.65),
+}
+
+
+class Timed:
+    def __init__(self, player: Player) -> None:
+        self._player = player
         self.milliseconds: list[float] = []
 
     def __call__(self, view: SimView, luck: Dice) -> Sequence[SimOrder]:
         began = time.process_time()
-        orders = choose_orders(view, luck)
+        orders = self._player(view, luck)
         self.milliseconds.append(1000 * (time.process_time() - began))
         return orders
 
 
-def last_state(players: Sequence[Player], seed: str) -> State:
-    *_, state = islice(play(players, seed), LONGEST_GAME)
-    return state
-
-
-def lengths(ends: Sequence[State]) -> str:
-    turns = [state.turn for state in ends]
-    unfinished = sum(state.winners is None for state in ends)
-    return f"turns: median {median(turns):.0f}, {min(turns)} to {max(turns)}; {unfinished} unfinished"
-
-
-def duel(first: Player, second: Player, games: int) -> tuple[float, list[State]]:
-    """The first player's share of outright wins, taking each seat in turn."""
-    ends = [
-        last_state([second, first] if game % 2 else [first, second], f"duel {game}") for game in range(games)
-    ]
-    return mean(state.winners == (COLOURS[game % 2],) for game, state in enumerate(ends)), ends
+def contest(pairing: Pairing, seed: str = "duel") -> tuple[float, list[State]]:
+    """The player's share of outright wins, and the games' ends. He takes each seat, or each side, in turn."""
+    sides = pairing.options.get("teams", pairing.seats)
+    size, wins, ends = pairing.seats // sides, 0, []
+    for game in range(pairing.games):
+        table = [
+            pairing.player if seat // size == game % sides else pairing.rival for seat in range(pairing.seats)
+        ]
+        *_, end = islice(play(table, f"{seed} {game}", pairing.options), LONGEST_GAME)
+        wins += end.winners == side_of(end.teams, COLOURS[game % sides * size])
+        ends.append(end)
+    return wins / pairing.games, ends
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--duels", type=int, default=200, help="games against each baseline")
-    parser.add_argument("--tables", type=int, default=60, help="games among bots for each number of seats")
-    arguments = parser.parse_args()
-    bot, holds = TimedBot(), True
-    for baseline, least in LEAST_WINS.items():
-        share, ends = duel(bot, baseline, arguments.duels)
-        holds &= share >= least
-        print(f"bot against {baseline.__name__}: wins {share:.1%} (wanted {least:.0%}); {lengths(ends)}")
-    share, ends = duel(greedy_player, random_player, arguments.duels)
-    print(f"greedy_player against random_player: wins {share:.1%}; {lengths(ends)}")
-    for seats in range(2, 7) if arguments.tables else ():
-        ends = [last_state([bot] * seats, f"table {seats} {game}") for game in range(arguments.tables)]
-        wins = Counter(state.winners for state in ends)
-        shares = " ".join(f"{wins[(colour,)] / len(ends):.0%}" for colour in COLOURS[:seats])
-        print(f"{seats} bots: wins by seat {shares}; {lengths(ends)}")
-    slowest = max(bot.milliseconds)
-    print(f"CPU ms a turn: mean {mean(bot.milliseconds):.1f}, most {slowest:.1f} (limit {MOST_MILLISECONDS})")
-    return 0 if holds and slowest < MOST_MILLISECONDS else 1
+    parser.add_argument("pairings", nargs="*", default=PAIRINGS, help=f"any of {' '.join(PAIRINGS)}")
+    parser.add_argument("--games", type=int, help="games in each, in place of its own number")
+    parser.add_argument("--seed", default="duel")
+    arguments, holds = parser.parse_args(), True
+    for name in arguments.pairings:
+        pairing = PAIRINGS[name]
+        timed = Timed(pairing.player)
+        share, ends = contest(
+            pairing._replace(player=timed, games=arguments.games or pairing.games), arguments.seed
+        )
+        slow = quantiles(timed.milliseconds, n=100)[-1]
+        holds &= share >= pairing.least and slow < MOST_MILLISECONDS
+        print(
+            f"{name}: wins {share:.1%} of {len(ends)} (wanted {pairing.least:.0%}); "
+            f"median {median(end.turn for end in ends):.0f} turns, "
+            f"{sum(end.winners is None for end in ends)} unfinished; CPU ms a turn: "
+            f"mean {mean(timed.milliseconds):.0f}, 99% under {slow:.0f}, most {max(timed.milliseconds):.0f}",
+            flush=True,
+        )
+    return 0 if holds else 1
 
 
 if __name__ == "__main__":

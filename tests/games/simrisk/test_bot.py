@@ -23,7 +23,7 @@ from tests.games.test_any_map import key_of
 
 @pytest.fixture
 def hasty(monkeypatch):
-    for name, value in {"LANES": 4, "ROUNDS": 2, "STEPS": 1, "FINAL_STEPS": 2, "TRIALS": 1}.items():
+    for name, value in {"LANES": 6, "ROUNDS": 2, "STEPS": 1, "FINAL_STEPS": 2, "TRIALS": 1}.items():
         monkeypatch.setattr(search, name, value)
 
 

@@ -5,7 +5,7 @@ from itertools import islice
 import pytest
 
 from benchmarks.simrisk_baselines import greedy_player, play, random_player
-from benchmarks.simrisk_bot import duel
+from benchmarks.simrisk_bot import Pairing, contest
 from pbmserv.engine.dice import Dice
 from pbmserv.games.simrisk import GAME
 from pbmserv.games.simrisk.easy_bot import choose_orders
@@ -13,7 +13,7 @@ from pbmserv.games.simrisk.easy_bot import choose_orders
 
 @pytest.mark.parametrize(("baseline", "least"), [(random_player, 0.95), (greedy_player, 0.65)])
 def test_the_bot_beats_the_baselines(baseline, least):
-    share, _ = duel(choose_orders, baseline, games=12)
+    share, _ = contest(Pairing(choose_orders, baseline, 12, least))
     assert share >= least
 
 

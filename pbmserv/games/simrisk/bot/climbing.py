@@ -5,6 +5,7 @@ from pbmserv.games.simrisk.bot.habits import Chance
 from pbmserv.games.simrisk.bot.lanes import Lanes
 from pbmserv.games.simrisk.bot.scene import Scene
 
+# The shares of the changes that are of these kinds.
 RALLIES = 0.45
 REDEPLOYS = 0.4
 

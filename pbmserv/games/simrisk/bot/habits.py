@@ -10,6 +10,7 @@ Plan = dict[str, dict[str, int]]
 # A fraction from 0 up to 1.
 Chance = Callable[[], float]
 
+# How often a stack does each of these; and how often a lone army attacks.
 STANDS_STILL = 0.25
 GOES_ALL_IN = 0.5
 LEAVES_NOBODY = 0.1

@@ -11,19 +11,22 @@ PAYMENTS = (2.0, 1.3, 1.0)
 WHOLE_PAYMENTS = (1.0, 0.5, 0.3)
 # More sides make a longer game.
 PATIENCE = 0.15
+# A third of a usual set.
 CARD = 3.0
 SURVIVAL = 10.0
-# A continent's bonus counts for less with each territory missing.
+# A continent's bonus counts for less with each territory missing, and more with his share of its armies.
 OWN_FADE = 0.5
 AMBITION = 1.0
 # An army is worth this much more where there is most to do.
 READINESS = (0.15, 0.3, 0.3)
+# The stake, in plain territories next door, that gives half of that. Strong targets and far ones count less.
 HALF_STAKE = 4.0
 DEFENCE = 0.5
 RESISTANCE = 0.1
 STEP_FADE = 0.6
+# The power of the number of rivals by which harm to one of them counts less.
 SPITE = 0.6
-# When the turns run out, a territory outweighs any number of armies.
+# When the turns run out, a territory outweighs armies: by the marches that are left.
 LAST_WORTH = (30.0, 4.0, 1.5)
 
 

@@ -10,19 +10,20 @@ from pbmserv.games.simrisk.bot.habits import Chance, Habits, Plan
 from pbmserv.games.simrisk.bot.prices import Prices
 from pbmserv.games.simrisk.bot.scene import Scene
 
-# These bound the work. Steps are for each territory that has something to decide.
+# These bound the work. Each round, every player's new answer takes the place of some of his first guesses.
 LANES = 32
 ROUNDS = 10
-WARM = 0.0
 LANES_A_ROUND = 3
-STEPS = 4
 FINALISTS = 4
+# Changes tried in one answer, for each territory that has something to decide; fewer on a larger map.
+STEPS = 4
 FINAL_STEPS = 14
-TRIALS = 10
 MOST_TERRITORIES = 120
+# The imagined turns that the rules play out for each finalist, and their weight beside the forecast of all.
+TRIALS = 10
+TRUST = 0.4
 # Plans that are within so many armies of the best are as likely to be played.
 NEAR_ENOUGH = 0.3
-TRUST = 0.4
 
 
 class Search:
@@ -46,10 +47,10 @@ class Search:
         latest: list[Plan] = []
         for first in range(0, ROUNDS * LANES_A_ROUND, LANES_A_ROUND):
             for player in (seat, *players):
-                start = (first - 1 if self._chance() < WARM else first) % LANES
-                plan = self._answer(player, guesses.plans[player][start], STEPS).plan
+                # Each starts afresh: answers that grow from the last are too much alike.
+                plan = self._answer(player, guesses.plans[player][first], STEPS).plan
                 for lane in range(first, first + LANES_A_ROUND):
-                    guesses.put(player, lane % LANES, plan)
+                    guesses.put(player, lane, plan)
                 if player == seat:
                     latest.append(plan)
         return self._choose([self._answer(seat, plan, FINAL_STEPS) for plan in latest[-FINALISTS:]])
