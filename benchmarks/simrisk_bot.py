@@ -1,4 +1,4 @@
-"""How well and how quickly the Simultaneous Risk bot plays: `python -m benchmarks.simrisk_bot [PAIRING...]`."""
+"""How well and how quickly the simrisk bot plays: `python -m benchmarks.simrisk_bot [PAIRING...]`."""
 
 import argparse
 import time
