@@ -76,6 +76,14 @@ def test_an_invitation_and_its_rematch_keep_the_levels(site):
     assert sorted(levels(site, 2)) == [False, True]
 
 
+def test_an_organiser_asks_for_an_easy_bot_in_words(make_site):
+    site = make_site(signup="confirm")
+    offer = site.mail("ann", "Risk?", "Shall we play?", headers={"Cc": "bob@example.org"})
+    site.reply(offer, "yes, and add an easy bot")
+    site.reply(site.latest("bob", "invitation"), "yes")
+    assert levels(site) == [False]
+
+
 def test_a_newcomer_meets_easy_bots(make_site):
     site = make_site(signup="confirm")
     site.reply(site.mail("ann", "hello", "I want to play"), "yes")

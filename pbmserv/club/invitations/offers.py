@@ -156,13 +156,13 @@ def add_bot(offer: Offer, name: BotName = BOT) -> None:
     offer.invitations.append(Invitation(name=name, status="yes", is_organiser=False))
 
 
-def set_bots(offer: Offer, count: int) -> None:
+def set_bots(offer: Offer, count: int, added: BotName = BOT) -> None:
     if count >= dealing.MOST_SEATS:
         raise PlayError(f"A board has {dealing.MOST_SEATS} seats, and one at least must be a person's.")
     for spare in bots_of(offer)[count:]:
         offer.invitations.remove(spare)
     for _ in range(count - len(bots_of(offer))):
-        add_bot(offer)
+        add_bot(offer, added)
 
 
 def make_organiser(invitation: Invitation, plays: bool = True) -> None:

@@ -3,6 +3,7 @@
 from pbmserv.club import budget
 from pbmserv.club.accounts import members
 from pbmserv.club.boards import dealing
+from pbmserv.club.boards.bots import EASY_BOT
 from pbmserv.club.context import PlayError
 from pbmserv.club.invitations import asking, offers, starting, wording
 from pbmserv.club.post import OutgoingMail
@@ -162,7 +163,9 @@ def _apply(answer: Answer, changes: Changes, names: dict[str, Invitation]) -> bo
     bots = len(offers.bots_of(offer))
     if changes.fills_table:
         bots += dealing.MOST_SEATS - offers.seats_hoped_for(offer)
-    offers.set_bots(offer, (bots if changes.bots is None else changes.bots) + changes.more_bots)
+    bots = (bots if changes.bots is None else changes.bots) + changes.more_bots
+    offers.set_bots(offer, bots)
+    offers.set_bots(offer, bots + changes.more_easy_bots, EASY_BOT)
     offers.change_terms(context, offer, changes.game or offer.game, changes.terms)
     if changes.alters_offer:
         offers.require_playable(context, offer)

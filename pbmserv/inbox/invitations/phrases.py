@@ -50,6 +50,7 @@ class Changes:
     # Of the names that the reader was given.
     dropped: list[str] = field(default_factory=list)
     more_bots: int = 0
+    more_easy_bots: int = 0
     # How many there are to be in all, if he says so. With `fills_table`, as many as there is room for.
     bots: int | None = None
     fills_table: bool = False
@@ -116,6 +117,10 @@ def _add_bots(changes: Changes, found: re.Match[str]) -> None:
     changes.more_bots += _number(found["count"])
 
 
+def _add_easy_bots(changes: Changes, found: re.Match[str]) -> None:
+    changes.more_easy_bots += _number(found["count"]) if found["count"] else 1
+
+
 def _choose_map(changes: Changes, found: re.Match[str]) -> None:
     changes.terms["map"] = found["map"]
 
@@ -178,6 +183,7 @@ _PHRASES: tuple[Phrase, ...] = (
         rf"(?:just|only) (?P<count>{_NUMBER}) {BOT}",
         lambda changes, found: vars(changes).update(bots=_number(found["count"])),
     ),
+    (rf"(?:(?P<count>{_NUMBER}) (?:more |extra )?)?(?:easy {BOT}|bot:easy)", _add_easy_bots),
     (rf"(?P<count>{_NUMBER}) (?:more |extra )?{BOT}|bot", _add_bots),
     (
         r"(?:i'?m|i am) not (?:playing|going to play)(?: myself)?|i (?:won'?t|will not"
