@@ -9,6 +9,7 @@ import pytest
 from sqlalchemy import event, text
 
 from pbmserv.club.accounts import passwords
+from pbmserv.club.boards import clock
 from pbmserv.mail.incoming.reading import read_mail
 from pbmserv.service import ticker
 from pbmserv.service.intake import Arrival, receive
@@ -84,7 +85,7 @@ def test_two_ticks_send_one_reminder(make_club):
     site = make_club()
     site.start("ann bot")
     site.now += timedelta(hours=50)
-    remind = partial(ticker._run_board, site.server, 1, site.now)
+    remind = partial(ticker._run_board, site.server, 1, partial(clock.run_due, horizon=site.now))
     race(site, remind, remind)
     assert [mail.kind for mail in site.collect()] == ["reminder"]
 
