@@ -32,7 +32,25 @@ def upgrade() -> None:
     _add_bots()
     _add_maps()
     _add_seasons()
+    _add_fair_ratings()
     op.add_column("seats", _switch("unsubscribed"))
+
+
+def _add_fair_ratings() -> None:
+    op.add_column("boards", sa.Column("seconds_delayed", sa.Integer(), nullable=False, server_default="0"))
+    op.add_column("boards", _switch("paused_by_player"))
+    op.add_column("seats", sa.Column("place", sa.Integer(), nullable=False, server_default="0"))
+    op.add_column("seats", _switch("has_agreed"))
+    op.add_column("seats", sa.Column("shares_address_with", sa.Text(), nullable=False, server_default="[]"))
+    op.add_column("seats", _switch("rated_if_lost"))
+    # Who asked for a board was not kept, but the log has the orders. A vacant seat's may be its bot's.
+    op.execute(
+        """UPDATE seats SET has_agreed = true WHERE EXISTS (
+            SELECT 1 FROM log_entries WHERE log_entries.board_id = seats.board_id
+            AND entry LIKE '{"kind":"orders",%"player":"' || seats.colour || '"%'
+            AND (seats.vacancy IS NULL OR entry LIKE '%"turn":' || '1,%')
+        )"""
+    )
 
 
 def _let_waiting_mail_expire() -> None:

@@ -168,8 +168,6 @@ class Revision:
         script = replace(script, unreadable=tuple(line for line in script.unreadable if line.code != TOO_FAR))
         effect = self._give(self._as_said(script))
         self._refused += too_far
-        if any(has_planned):
-            orders.note_heard_from(self._seat)
         return "planned" if effect == "nothing" and any(has_planned) else effect
 
     def _as_said(self, script: Script[Any]) -> Script[Any]:

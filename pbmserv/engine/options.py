@@ -94,6 +94,7 @@ def with_defaults(declared: Sequence[Option], values: Options) -> dict[str, Opti
 
 
 CARDS = Option("cards", "-cards=on|off", True, "off: no cards are earned", read_switch)
+EVEN = Option("even", "-even", False, "whoever moves later starts with more armies", read_switch, sparse=True)
 TURNS = Option(
     "turns",
     "-turns=N",

@@ -201,6 +201,9 @@ class Board(Base):
     in_grace: Mapped[bool] = mapped_column(default=False)
     relay_seconds_added: Mapped[int] = mapped_column(default=0)
     paused_at: Mapped[datetime | None]
+    # The pauses and extensions of a master who plays, without a pause of his that still lasts.
+    seconds_delayed: Mapped[int] = mapped_column(default=0)
+    paused_by_player: Mapped[bool] = mapped_column(default=False)
     # After an outage, a game's own clock stands still from here until the open turn ends.
     game_clock_stopped_at: Mapped[datetime | None]
     wake_at: Mapped[datetime | None] = mapped_column(index=True)
@@ -211,7 +214,7 @@ class Board(Base):
     ending: Mapped[str] = mapped_column(default="")
     winners: Mapped[list[Any]] = mapped_column(default=list)
 
-    seats: Mapped[list["Seat"]] = relationship(cascade="all, delete-orphan", order_by="Seat.id")
+    seats: Mapped[list["Seat"]] = relationship(cascade="all, delete-orphan", order_by="[Seat.place, Seat.id]")
     master: Mapped[Account | None] = relationship()
 
 
@@ -222,11 +225,19 @@ class Seat(Base):
 
     id: Mapped[int] = mapped_column(primary_key=True)
     board_id: Mapped[int] = _part_of("boards", index=True)
+    # Its place at the table, where that was drawn in the open. Else seats stand in the order named.
+    place: Mapped[int] = mapped_column(default=0)
     colour: Mapped[str] = mapped_column(default="")
     name: Mapped[str]
     account_id: Mapped[int | None] = mapped_column(ForeignKey("accounts.id"), index=True)
     # Who is rated for this seat: whoever was dealt it, unless a master relieved him.
     starter_id: Mapped[int | None] = mapped_column(ForeignKey("accounts.id"))
+    # He asked for the game, said yes to it, or has given an order in it.
+    has_agreed: Mapped[bool] = mapped_column(default=True)
+    # The ids of the other starters' accounts that have had a mailbox in common with his.
+    shares_address_with: Mapped[list[Any]] = mapped_column(default=list)
+    # As master he made the game unrated.
+    rated_if_lost: Mapped[bool] = mapped_column(default=False)
     vacancy: Mapped[Vacancy | None] = mapped_column(Text)
     # When a bot plays it, that is not `bot:easy`.
     strong_bot: Mapped[bool] = mapped_column(default=True)

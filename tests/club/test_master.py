@@ -41,6 +41,9 @@ def assert_announced(table, told, readers):
 def test_every_action_is_logged_and_announced_and_most_leave_a_game_rated(start, game):
     table = start("ann bob cy", game=game)
     table.command("wes", "subscribe")
+    while "bob" not in table.waiting:
+        table.play_turn()
+    table.play("bob")
     for action, told, _ in ACTIONS:
         table.does(action)
         assert_announced(table, told, ["ann", "wes"])

@@ -21,7 +21,8 @@ def expected(**places):
 
 def test_a_win_is_rated_in_its_own_game_only(site, start, game):
     table = start(game=game)
-    table.skip_round()
+    table.play_turn()
+    table.play_turn()
     table.command("bob", "resign")
     table.order("ann", "PROPOSE")
     assert list(ratings(site, game).items()) == list(expected(ann=1, bob=2).items())
@@ -59,6 +60,7 @@ def test_a_second_game_builds_on_the_first(site, start):
     history = []
     for _ in range(2):
         table = start()
+        table.play("bob")
         table.does("eject bob")
         table.order("ann", "PROPOSE")
         history.append(ratings(site))

@@ -110,11 +110,12 @@ def test_a_side_wins_with_its_fallen_member(site, start):
 
 
 def test_a_win_is_rated_by_teams_and_a_leaver_loses_alone(site, start):
-    table = start(FOUR, "-teams=2 -turns=2")
-    table.skip_round()
+    table = start(FOUR, "-teams=2 -turns=5")
+    table.play_turn()
     for user in ("bob", "dan"):
         table.command(user, "resign")
-    table.play_turn()
+    while table["status"] != "over":
+        table.does("process")
     (winner, leaver), rated = table.export()["winners"], careers(site)
     assert rated.pop(winner)[1:] == (1, 0) and careers(site)[winner][0] > 25
     assert leaver in rated
@@ -131,7 +132,7 @@ def test_a_draw_is_shared_by_whole_sides(site, start):
 
 def test_an_offer_of_a_draw_does_not_become_a_win_when_the_enemy_resigns(site, start):
     table = start(FOUR, "-teams=2")
-    table.skip_round()
+    table.play_turn()
     agree(table, "ann", "bob")
     for user in ("cy", "dan"):
         table.command(user, "resign")

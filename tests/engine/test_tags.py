@@ -14,7 +14,7 @@ import pbmserv
 
 # By the part of the package that declares them, and the field that holds the tag.
 TAGS = {
-    ("club", "kind"): "announcement close deal delay edit end orders rollback undo",
+    ("club", "kind"): "announcement close deal delay edit end handover orders rollback undo",
     ("commands", "format"): "2",
     ("engine", "order"): "cards clear end move pass place wait",
     ("games.junior", "event"): "foreseen fought placed walked",

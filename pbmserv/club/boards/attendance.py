@@ -68,7 +68,7 @@ def forgive_since(match: Match, turn: int) -> list[Seat]:
             seat.deadlines_missed = max(0, seat.deadlines_missed - 1)
         is_active = seat.account is not None and seat.account.status == "active" and not seat.unsubscribed
         if is_holder and is_active and seat.vacancy == "abandoned" and not is_out_of_time(match, seat):
-            seat.vacancy = None
+            match.set_vacancy(seat, None)
             restored.append(seat)
     for seat in {*match.people_among(match.progress.acting), *restored}:
         seat.turns_missed_running = max(0, seat.turns_missed_running - 1)

@@ -6,12 +6,13 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from pbmserv.club.boards import attendance, audit, deadlines, departures, seating, turns
-from pbmserv.club.boards.announcements import report_for, seat_mail
+from pbmserv.club.boards.announcements import notify, put_on_record, report_for, seat_mail
 from pbmserv.club.boards.match import Match
 from pbmserv.club.post import post
 from pbmserv.club.zones import shown_to
 from pbmserv.notices import note
 from pbmserv.prose.document import Paragraph
+from pbmserv.prose.durations import spell_duration
 from pbmserv.prose.words import local_time
 from pbmserv.store.tables import Board, Seat
 
@@ -25,6 +26,9 @@ def run_due(match: Match, horizon: datetime) -> None:
     board = match.board
     if board.wake_at is None or board.wake_at > horizon:
         return
+    if board.status == "paused":
+        _end_pause(match)
+        return
     deadlines.add_relay_wait(match)
     opening = board.opening
     _enforce_forfeits(match, horizon)
@@ -36,6 +40,15 @@ def run_due(match: Match, horizon: datetime) -> None:
         _begin_grace(match)
     elif board.remind_at and board.remind_at <= horizon:
         _remind(match)
+
+
+def _end_pause(match: Match) -> None:
+    most = spell_duration(int(deadlines.MOST_DELAY_BY_A_PLAYER.total_seconds()))
+    news = f"The clock runs again, since a master who plays may hold up a rated game for {most} in all."
+    put_on_record(match, news)
+    deadlines.resume(match)
+    turns.run_if_ready(match)
+    notify(match, note("The board has resumed", news), with_deadline=True)
 
 
 def _enforce_forfeits(match: Match, horizon: datetime) -> None:

@@ -9,10 +9,12 @@ from pbmserv.club.accounts import absences
 from pbmserv.club.boards import game_clock
 from pbmserv.club.boards.match import Match, matches_of
 from pbmserv.club.context import Context
-from pbmserv.store.tables import Account, OutboxMail, Seat
+from pbmserv.store.tables import Account, Board, OutboxMail, Seat
 
 LONGEST_HOLD_FOR_ONE_RECIPIENT = timedelta(days=1)
 TIME_FOR_A_NEWCOMER = timedelta(days=1)
+# All the pauses and extensions of a master who has a rating to lose.
+MOST_DELAY_BY_A_PLAYER = timedelta(days=14)
 
 
 def start_clock(match: Match, opened: datetime | None = None) -> bool:
@@ -26,6 +28,7 @@ def start_clock(match: Match, opened: datetime | None = None) -> bool:
     board.deadline, board.clock_started, board.deadline_set_at = deadline, deadline - length, now
     board.remind_at = None if settings.nagtime == 0 else board.clock_started + nag_after
     board.in_grace, board.relay_seconds_added = False, 0
+    _count_pause(match)
     board.paused_at = now if board.status == "paused" else None
     return deadline != usual
 
@@ -60,14 +63,36 @@ def give_time_to_newcomer(match: Match, seat: Seat) -> None:
         seat.opening_extended = match.board.opening
 
 
-def pause(match: Match) -> None:
-    match.board.status, match.board.paused_at = "paused", match.context.now
+def pause(match: Match, by_player: bool = False) -> None:
+    board = match.board
+    board.status, board.paused_at, board.paused_by_player = "paused", match.context.now, by_player
+
+
+def delay_left(match: Match) -> timedelta:
+    """How much longer a master who plays may hold the game up."""
+    end = end_of_pause(match.board)
+    used = timedelta(seconds=match.board.seconds_delayed)
+    return max(timedelta(), end - match.context.now if end else MOST_DELAY_BY_A_PLAYER - used)
+
+
+def end_of_pause(board: Board) -> datetime | None:
+    """When the clock starts again by itself, if a master who plays has stopped it."""
+    if board.paused_at is None or not board.paused_by_player:
+        return None
+    return board.paused_at + MOST_DELAY_BY_A_PLAYER - timedelta(seconds=board.seconds_delayed)
+
+
+def _count_pause(match: Match) -> None:
+    if end_of_pause(match.board):
+        match.board.seconds_delayed = int((MOST_DELAY_BY_A_PLAYER - delay_left(match)).total_seconds())
 
 
 def resume(match: Match) -> None:
     """Start a paused board again, with the time that was left."""
     board, now = match.board, match.context.now
-    paused_at, board.paused_at, board.status = board.paused_at or now, None, "active"
+    _count_pause(match)
+    paused_at, board.paused_at = board.paused_at or now, None
+    board.status, board.paused_by_player = "active", False
     postpone(match, now - paused_at)
 
 
@@ -112,7 +137,7 @@ def forfeit_time(match: Match, seat: Seat) -> datetime | None:
 def set_wake_times(context: Context) -> None:
     """Derive `wake_at`, which is all that a tick looks at, for each board that a transaction has locked."""
     for board in context.locked.values():
-        board.wake_at = _wake_time(Match(context, board)) if board.status == "active" else None
+        board.wake_at = _wake_time(Match(context, board)) if board.status == "active" else end_of_pause(board)
     context.locked.clear()
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from sqlalchemy import func, select
 
 from pbmserv.club import maps
-from pbmserv.club.boards import careers, log, plans, sides, terms, turns
+from pbmserv.club.boards import careers, log, plans, rating, terms, turns
 from pbmserv.club.boards.bots import EASY_BOT, BotName
 from pbmserv.club.boards.match import Match, add_match
 from pbmserv.club.context import Context, PlayError
@@ -95,12 +95,16 @@ def deal(match: Match, news: Sequence[str] = ()) -> None:
     match.record(log.Deal(*stamp, len(board.seats), board.options, match.rules.revision, match.save(state)))
     seats = list(board.seats)
     plans.drop(*seats)
-    if match.settings.anonymous:
+    if match.settings.anonymous or match.settings.shuffle:
         seats = _shuffled(seats, match.progress.teams, Dice(f"{board.seed} seats {board.opening}"))
+    if match.settings.shuffle and not match.settings.anonymous:
+        for place, seat in enumerate(seats):
+            seat.place = place
+        board.seats.sort(key=seats.index)
     for seat, colour in zip(seats, match.progress.alive, strict=True):
         seat.colour, seat.wants_draw, seat.out_on_turn = colour, False, None
         seat.turns_missed_running = seat.seconds_silent = seat.seconds_used = 0
-    board.rated = board.rated and sides.are_opposed(match, match.people)
+    rating.check_deal(match)
     if board.status == "open":
         board.status = "active"
     if match.progress.seconds_allowed and match.settings.sets_turn_length:
@@ -109,7 +113,7 @@ def deal(match: Match, news: Sequence[str] = ()) -> None:
 
 
 def _shuffled(seats: Sequence[Seat], teams: Teams, dice: Dice) -> list[Seat]:
-    """The seats in an order that names nobody, with mates kept together."""
+    """The seats in an order drawn by lot, with mates kept together."""
     size = len(teams[0]) if teams else len(seats)
     groups = [dice.shuffled(seats[first : first + size]) for first in range(0, len(seats), size)]
     return [seat for group in dice.shuffled(groups) for seat in group]

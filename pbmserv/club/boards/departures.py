@@ -19,7 +19,8 @@ def leaving(
     """Vacate seats, let the `with` block play on, and only then tell the table, as the game may be over."""
     put_on_record(match, news)
     for seat in seats:
-        seat.vacancy, seat.wants_draw = vacancy, False
+        match.set_vacancy(seat, vacancy)
+        seat.wants_draw = False
         seat.tenure += 1
         plans.drop(seat)
     if last_person_news(match):

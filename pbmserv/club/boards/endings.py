@@ -2,29 +2,37 @@
 
 from collections.abc import Sequence
 
-from pbmserv.club.boards import careers, log, plans, sides
+from pbmserv.club.boards import careers, log, plans, rating, sides
 from pbmserv.club.boards.announcements import notify, send_reports
 from pbmserv.club.boards.match import Match
 from pbmserv.engine.teams import sides_of
 from pbmserv.engine.view import PlayerId
 from pbmserv.notices import note
 from pbmserv.prose.words import listed
+from pbmserv.store.tables import Seat
+
+NO_WINNER = "There is no winner."
 
 
-def finish(match: Match, winners: Sequence[PlayerId], cause: str = "", news: Sequence[str] = ()) -> None:
+def finish(
+    match: Match,
+    winners: Sequence[PlayerId],
+    cause: str = "",
+    news: Sequence[str] = (),
+    conceding: Sequence[Seat] = (),
+) -> None:
     board = match.board
     board.status, board.ended_at, board.winners = "over", match.context.now, list(winners)
     board.deadline = board.remind_at = board.paused_at = None
     plans.drop(*board.seats)
-    board.rated = (
-        board.rated and bool(winners) and sides.are_opposed(match, careers.rated_seats(match).values())
-    )
     board.ending = f"{cause} {_result(match, winners)}".strip()
     match.record(log.End(*match.stamp(), tuple(winners), board.ending))
     for seat in sorted(board.seats, key=lambda seat: seat.account_id or 0):
         careers.add_attendance(match, seat)
-    if board.rated:
-        careers.rate(match)
+    was_rated = board.rated
+    rating.rate(match, conceding)
+    if was_rated and winners and not board.rated:
+        news = [*news, "This game changes no rating: too few people took part, or too few turns were played."]
     if board.state is None:
         notify(match, note("The table is closed", board.ending))
     else:
@@ -49,7 +57,7 @@ def finish_if_decided(match: Match, news: Sequence[str] = ()) -> bool:
 
 def _result(match: Match, winners: Sequence[PlayerId]) -> str:
     if not winners:
-        return "There is no winner."
+        return NO_WINNER
     names = {
         seat.colour: f"the bot in {seat.name}'s seat" if seat.vacancy else seat.name
         for seat in match.board.seats

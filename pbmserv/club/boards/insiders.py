@@ -1,6 +1,7 @@
 """Who may know a secret of a board. Whoever shares an address with such a person may know it too."""
 
 from pbmserv.club.boards.match import Match
+from pbmserv.club.payer import mailbox_of
 from pbmserv.engine.view import PlayerId
 from pbmserv.store.tables import Account, Seat
 
@@ -19,6 +20,15 @@ def has_played(match: Match, account: Account) -> bool:
     return _is_seated(match, account) or bool(_secrets_known(match, account) - {EVERY_SEAT})
 
 
+def seats_of(match: Match, account: Account) -> list[Seat]:
+    """The seats that are rated for this player, or for someone who shares his address."""
+    starters = ((seat, seat.starter_id) for seat in match.board.seats)
+    session = match.context.session
+    return [
+        seat for seat, number in starters if number and share_mail(account, session.get_one(Account, number))
+    ]
+
+
 def is_insider(match: Match, account: Account, apart_from: Seat | None = None) -> bool:
     """Whether this player may know a secret here. Having once held the seat `apart_from` is not counted."""
     harmless = {apart_from.colour} if apart_from else set()
@@ -26,16 +36,17 @@ def is_insider(match: Match, account: Account, apart_from: Seat | None = None) -
 
 
 def _is_seated(match: Match, account: Account) -> bool:
-    return any(_share_mail(account, seat.account) for seat in match.board.seats if seat.account)
+    return any(share_mail(account, seat.account) for seat in match.board.seats if seat.account)
 
 
 def _secrets_known(match: Match, account: Account) -> set[PlayerId]:
     return {
         secrets_of
         for number, secrets_of in match.board.insiders
-        if _share_mail(account, match.context.session.get_one(Account, number))
+        if share_mail(account, match.context.session.get_one(Account, number))
     }
 
 
-def _share_mail(one: Account, other: Account) -> bool:
-    return one is other or not set(one.confirmed_addresses).isdisjoint(other.confirmed_addresses)
+def share_mail(one: Account, other: Account) -> bool:
+    mailboxes = set(map(mailbox_of, one.confirmed_addresses))
+    return one is other or not mailboxes.isdisjoint(map(mailbox_of, other.confirmed_addresses))

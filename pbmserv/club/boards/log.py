@@ -13,7 +13,7 @@ from pbmserv.engine.order_sheet import Sheet
 from pbmserv.engine.script import ScriptManner
 from pbmserv.engine.view import PlayerId
 from pbmserv.store.columns import to_json
-from pbmserv.store.tables import Board, LogEntry
+from pbmserv.store.tables import Board, LogEntry, Vacancy
 
 LONGEST_DELAY = 10**9 - 1
 
@@ -74,6 +74,13 @@ class Rollback(_Entry, frozen=True, tag="rollback"):
     state: Raw
 
 
+class Handover(_Entry, frozen=True, tag="handover"):
+    """A seat went to a bot for this reason, or else to a person."""
+
+    player: PlayerId
+    vacancy: Vacancy | None
+
+
 class Announcement(_Entry, frozen=True, tag="announcement"):
     text: str
 
@@ -83,7 +90,7 @@ class End(_Entry, frozen=True, tag="end"):
     text: str
 
 
-Entry = Deal | Orders | Undo | Close | Edit | Delay | Rollback | Announcement | End
+Entry = Deal | Orders | Undo | Close | Edit | Delay | Rollback | Handover | Announcement | End
 Opening = Deal | Close | Rollback
 
 _APPEND = insert(LogEntry)

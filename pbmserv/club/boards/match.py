@@ -25,7 +25,7 @@ from pbmserv.notices import BoardFacts
 from pbmserv.prose.lines import BodyLine
 from pbmserv.prose.words import listed
 from pbmserv.store.columns import to_json
-from pbmserv.store.tables import Account, Board, Seat
+from pbmserv.store.tables import Account, Board, Seat, Vacancy
 
 LARGEST_BOARD_NUMBER = 2**31 - 1
 # Built once: making a statement costs more than running it, and every order mail runs these.
@@ -34,7 +34,7 @@ _LOCKED_BOARD = _BOARD.with_for_update()
 _SEATS = (
     select(Seat)
     .where(Seat.board_id == bindparam("number"))
-    .order_by(Seat.id)
+    .order_by(Seat.place, Seat.id)
     .execution_options(populate_existing=True)
 )
 
@@ -151,6 +151,11 @@ class Match:
     def people_among(self, colours: tuple[PlayerId, ...]) -> list[Seat]:
         seats = {seat.colour: seat for seat in self.people}
         return [seats[colour] for colour in colours if colour in seats]
+
+    def set_vacancy(self, seat: Seat, vacancy: Vacancy | None) -> None:
+        """Note that a seat's person has left, or that it has one again, on which a game's end may turn."""
+        self.record(log.Handover(*self.stamp(), seat.colour, vacancy))
+        seat.vacancy = vacancy
 
     def seat_of(self, account: Account) -> Seat | None:
         """A player's seat, even one that he has left, if nobody has taken it since."""

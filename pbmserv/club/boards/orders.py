@@ -59,9 +59,12 @@ def give(match: Match, seat: Seat, script: Script[Any], written_at: datetime, me
     if match.board.status == "paused" and not (match.progress.simultaneous or is_timeless(match, script)):
         raise PlayError("The board is paused, so nothing was run. Send your orders again once it resumes.")
     submitted = _submit(match, seat, script, mends)
-    if script.lines:
-        note_heard_from(seat)
+    refused = {refusal.number for refusal in submitted.refused}
+    is_accepted = submitted.effect != "nothing" and any(line.number not in refused for line in script.lines)
+    seat.has_agreed |= is_accepted and seat.account_id == seat.starter_id
     if submitted.effect != "nothing" and not is_timeless(match, script):
+        # Only playing the turn keeps a seat: an away note or a STANDING order leaves the table waiting.
+        seat.turns_missed_running = seat.seconds_silent = 0
         seat.sent_orders = True
         seat.knows_orders |= not submitted.refused and not all(is_word(line.order) for line in script.lines)
     if submitted.effect in ("replaced", "mended"):
@@ -82,11 +85,6 @@ def give_planned(match: Match, seat: Seat) -> tuple[Refused, ...] | None:
     return tuple(line for line in refused if line != _UNREADABLE)
 
 
-def note_heard_from(seat: Seat) -> None:
-    """Only an order shows that a player is there: an away note can hold anything else."""
-    seat.turns_missed_running = seat.seconds_silent = 0
-
-
 def sheet_of(match: Match, seat: Seat) -> Sheet[str]:
     """What a seat has sent in a simultaneous turn."""
     keeper = match.game.keeper
@@ -99,7 +97,6 @@ def restore(match: Match, seat: Seat, sheet: Sheet[str], written_at: datetime) -
         match.record(log.Undo(*match.stamp(), seat.colour, sheet))
         match.save(keeper.with_sheet(match.state, seat.colour, read_sheet(match.game, sheet)))
     seat.sent_orders, seat.orders_written_at = sheet.sent, written_at
-    note_heard_from(seat)
     _note_readiness(match, seat)
 
 

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from pbmserv.club import budget
 from pbmserv.club.boards import (
     attendance,
-    careers,
     deadlines,
     dealing,
     departures,
@@ -13,7 +12,7 @@ from pbmserv.club.boards import (
     insiders,
     log,
     plans,
-    sides,
+    rating,
     turns,
 )
 from pbmserv.club.boards.announcements import announce, put_on_record, report_for, seat_mail
@@ -52,7 +51,8 @@ def hand_over(match: Match, seat: Seat, account: Account, gets_time: bool = True
         _change_holder(match, seat, account)
     elif attendance.is_out_of_time(match, seat):
         raise PlayError("That seat has used all the time that this board allows. Its master can allow more.")
-    seat.vacancy, seat.wants_draw, seat.unsubscribed = None, False, False
+    match.set_vacancy(seat, None)
+    seat.wants_draw, seat.unsubscribed = False, False
     seat.tenure += 1
     plans.drop(seat)
     seat.turns_missed_running = seat.seconds_silent = 0
@@ -164,7 +164,7 @@ def _decline(match: Match, seat: Seat) -> str:
     if match.progress.teams and len(match.people) > 1:
         # He is not rated, as he would not be if the board were dealt again.
         seat.starter_id = None
-        match.board.rated &= sides.are_opposed(match, careers.rated_seats(match).values())
+        match.board.rated &= rating.has_rivals(match)
         news = f"{declined}. The teams must stay equal, so the board is not dealt again."
         give_to_bots(match, [seat], "resigned", news, seat.account)
         return f"You have declined {match.title}. The teams must stay equal, so a bot takes your seat."

@@ -26,6 +26,7 @@ class BoardSettings(Struct, frozen=True):
     totaltime: int | None = None
     press: Literal["open", "public", "none"] = "open"
     anonymous: bool = False
+    shuffle: bool = False
 
     @property
     def sets_turn_length(self) -> bool:
@@ -122,6 +123,7 @@ SETTINGS = (
         one_of("open", "public", "none"),
     ),
     Option("anonymous", "--anonymous", False, "name seats by colour until the end", read_switch),
+    Option("shuffle", "--shuffle", False, "draw the seats by lot, and so who moves first", read_switch),
     Option("private", "--private", False, "no watchers, listing, web page or rating", read_switch),
     Option("unrated", "--unrated", False, "leave the ratings as they are", read_switch),
 )

@@ -10,7 +10,8 @@ from pbmserv.club.accounts import members
 from pbmserv.club.boards.match import Match
 from pbmserv.club.boards.settings import SETTINGS
 from pbmserv.club.context import PlayError
-from pbmserv.engine.options import Option, OptionValue, RulesError, read_options
+from pbmserv.engine.game import AnyGame
+from pbmserv.engine.options import EVEN, Option, OptionValue, RulesError, read_options
 from pbmserv.store.tables import Watcher
 
 # Phones turn two hyphens into a dash.
@@ -62,6 +63,11 @@ def read_terms(declared: Sequence[Option], given: dict[str, OptionValue]) -> dic
     except RulesError as error:
         raise PlayError.from_clause(error) from error
     return {name: value for name, value in values.items() if name in given}
+
+
+def fair_terms(game: AnyGame) -> dict[str, OptionValue]:
+    """For a board that the server seats: places by lot, and no edge for moving first."""
+    return {"shuffle": True} | ({EVEN.name: True} if EVEN in game.rules.options else {})
 
 
 def apply_settings(match: Match, values: dict[str, OptionValue]) -> None:

@@ -26,7 +26,8 @@ def new_offer(match: Match, asker: Account) -> Offer:
         raise PlayError("Only the players of a board, and its master, can ask for a rematch.")
     offer = offers.new_offer(match.context, "rematch", board.game)
     offer.board_id, offer.master = board.id, board.master
-    offer.terms = board.options | board.settings | {"private": board.private, "unrated": _was_unrated(match)}
+    offer.terms = board.options | board.settings
+    offer.terms |= {"private": board.private, "unrated": _was_unrated(match), "shuffle": False}
     for seat in seats:
         if player := _player_of(seat):
             offers.add_member(offer, player)

@@ -13,7 +13,6 @@ from pbmserv.club.context import Context, PlayError
 from pbmserv.club.invitations import asking, offers, wording
 from pbmserv.club.invitations.wording import TIME_TO_ANSWER
 from pbmserv.club.seasons import rounds
-from pbmserv.engine.dice import Dice
 from pbmserv.engine.teams import TEAMS
 from pbmserv.games import GAMES
 from pbmserv.notices import note
@@ -75,10 +74,9 @@ def start(context: Context, offer: Offer) -> Match | Season:
     players = _players(offer, seated)
     if len(players) < dealing.FEWEST_SEATS or not any(isinstance(each, Account) for each in players):
         raise PlayError("Too few have said yes, so the game cannot start yet. A bot can fill a seat.")
-    match = dealing.new_match(context, GAMES[offer.game], len(players), offer.terms)
+    by_lot = {"shuffle": not offer.terms.get("colours")}
+    match = dealing.new_match(context, GAMES[offer.game], len(players), by_lot | offer.terms)
     match.board.master = offer.master if offer.master and offer.master.status == "active" else None
-    if offer.kind != "rematch" and not _keeps_order(offer):
-        players = Dice(f"{match.board.seed} invited").shuffled(players)
     offer.status, offer.started_board_id, offer.words = "started", match.board.id, ""
     silent = [] if match.hides_names else [guest.name for guest in offers.awaited(offer)]
     # Whoever happens to answer last must not be refused for the whole table's reports.

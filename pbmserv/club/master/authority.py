@@ -11,7 +11,7 @@ from pbmserv.club.context import PlayError
 from pbmserv.engine.view import PlayerId
 from pbmserv.notices import note
 from pbmserv.prose.document import Verbatim
-from pbmserv.store.tables import Account
+from pbmserv.store.tables import Account, Seat
 
 
 class Unrates(Enum):
@@ -47,6 +47,12 @@ class Master:
         return insiders.has_played(self.match, self.account)
 
     @property
+    def rated_seats(self) -> list[Seat]:
+        """His seats at which he still has a rating to lose."""
+        seats = insiders.seats_of(self.match, self.account)
+        return [seat for seat in seats if self.match.board.rated or seat.rated_if_lost]
+
+    @property
     def running_match(self) -> Match:
         self.match.require_running()
         return self.match
@@ -69,6 +75,8 @@ class Master:
         board, sentence = self.match.board, f"{did}."
         if board.rated and (unrates is Unrates.ALWAYS or (unrates is Unrates.IF_SEATED and self.has_seat)):
             board.rated = False
+            for seat in insiders.seats_of(self.match, self.account):
+                seat.rated_if_lost = True
             sentence += " The game is now unrated."
         return Announcement(f"{self._title} {sentence}", f"You {sentence}", quote)
 

@@ -33,6 +33,8 @@ from pbmserv.prose.durations import LONGEST, spell_duration
 from pbmserv.prose.words import armies, listed
 from pbmserv.store.tables import Account, Seat
 
+_AS_A_LOSS = ". For a master who plays, that counts as a loss"
+
 
 class TellingRefusalError(PlayError):
     """An edit was refused for a reason that the fog hides. The caller must `disclose_refusal`."""
@@ -44,6 +46,9 @@ def move_deadline(master: Master, delay: timedelta) -> str:
         raise PlayError('A deadline must be in the coming year. To run the turn now, use "process".')
     if not delay:
         raise PlayError("That is the deadline already.")
+    if delay > timedelta() and master.rated_seats:
+        _require_delay_left(match, delay)
+        match.board.seconds_delayed += int(delay.total_seconds())
     deadlines.postpone(match, delay)
     direction, unrates = ("later", Unrates.NEVER) if delay > timedelta() else ("earlier", Unrates.IF_SEATED)
     length = spell_duration(int(abs(delay).total_seconds()))
@@ -55,9 +60,23 @@ def pause(master: Master) -> str:
     match = master.running_match
     if match.board.status == "paused":
         raise PlayError('The board is already paused. "resume" starts it again.')
-    deadlines.pause(match)
-    action = master.record("paused the board. No turn runs until it resumes", Unrates.NEVER)
-    return master.announce("The board is paused", action)
+    did = "paused the board. No turn runs until it resumes"
+    if is_limited := bool(master.rated_seats):
+        did += f", in {_require_delay_left(match, timedelta(minutes=1))} at the latest"
+    deadlines.pause(match, by_player=is_limited)
+    return master.announce("The board is paused", master.record(did, Unrates.NEVER))
+
+
+def _require_delay_left(match: Match, wanted: timedelta) -> str:
+    """How long a master who plays may still hold up the game, in words. Raises PlayError if too little."""
+    left = deadlines.delay_left(match)
+    in_words = spell_duration(int(left.total_seconds())) if left >= timedelta(minutes=1) else "no time"
+    if wanted > left:
+        raise PlayError(
+            f"A master who plays may hold up a rated game for {deadlines.MOST_DELAY_BY_A_PLAYER.days} days in"
+            f" all, and you have {in_words} left. A master with no seat, or a site admin, can allow more."
+        )
+    return in_words
 
 
 def resume(master: Master) -> str:
@@ -217,16 +236,24 @@ def say(master: Master, text: str) -> str:
 
 def declare_draw(master: Master) -> str:
     match = master.match_with_people
-    action = master.record("declared a draw", Unrates.IF_SEATED)
-    endings.finish(match, sides.sharing_a_draw(match), "The master ended the game.")
+    conceding = _conceding(master)
+    action = master.record("declared a draw" + _AS_A_LOSS * bool(conceding), Unrates.IF_SEATED)
+    endings.finish(match, sides.sharing_a_draw(match), "The master ended the game.", conceding=conceding)
     return master.announce("The game is drawn", action)
 
 
 def terminate(master: Master) -> str:
     master.match.require_unfinished()
-    action = master.record("ended the game with no winner", Unrates.ALWAYS)
-    endings.finish(master.match, (), "The master ended the game.")
+    conceding = _conceding(master)
+    did = "ended the game with no winner" + _AS_A_LOSS * bool(conceding)
+    action = master.record(did, Unrates.NEVER if conceding else Unrates.ALWAYS)
+    endings.finish(master.match, (), "The master ended the game.", conceding=conceding)
     return master.announce("The game is ended", action)
+
+
+def _conceding(master: Master) -> list[Seat]:
+    """The seats that he gives up by ending the game. In turn 1 anyone may decline it."""
+    return master.rated_seats if master.match.board.turn > 1 else []
 
 
 def predict(master: Master) -> Report:

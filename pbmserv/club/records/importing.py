@@ -90,8 +90,9 @@ def _holders(context: Context, record: Record, seating: Sequence[tuple[str, str]
 
 def _seats(record: Record, holders: dict[str, Account]) -> list[Seat]:
     """The new board's seats. One not given is no vacancy, or anyone could join it and see its cards."""
+    is_over = record.status == "over"
     seats = [
-        Seat(colour=seat.colour, name=holder.name, account=holder)
+        Seat(colour=seat.colour, name=holder.name, account=holder, vacancy=seat.vacancy if is_over else None)
         if (holder := holders.get(seat.colour))
         else Seat(colour=seat.colour, name=seat.name, vacancy=seat.vacancy)
         for seat in record.seats
@@ -115,7 +116,9 @@ def _carry_on(match: Match, record: Record) -> None:
     wanted = {seat.colour for seat in record.seats if seat.colour in alive and not (seat.bot or seat.vacancy)}
     if not people or wanted - people:
         board.status = "paused"
-    for seat in board.seats:
+    for seat, recorded in zip(board.seats, record.seats, strict=True):
+        if recorded.vacancy and seat.is_human:
+            match.set_vacancy(seat, None)
         has_orders = bool(match.rules.standing_orders(match.state, seat.colour))
         seat.sent_orders = seat.colour in match.progress.acting and (
             has_orders or seat.colour not in match.progress.waiting

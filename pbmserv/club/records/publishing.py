@@ -152,7 +152,7 @@ class _Publisher:
                 if not told:
                     continue
                 entry = replace(entry, orders=told)
-            if not isinstance(entry, log.Announcement | log.End):
+            if not isinstance(entry, log.Handover | log.Announcement | log.End):
                 shown.state = shown.outcome(entry)
             yield replace(entry, state=Raw(to_json(shown.state))) if isinstance(entry, log.Opening) else entry
 

@@ -5,7 +5,9 @@ from typing import Any
 import msgspec
 from msgspec import Raw
 
+from pbmserv.club.accounts.userids import BOT_NAME
 from pbmserv.club.boards import log, orders
+from pbmserv.club.boards.endings import NO_WINNER
 from pbmserv.club.boards.match import seed_hash
 from pbmserv.club.records.record import Record, Summary, summarise
 from pbmserv.engine.dice import Dice
@@ -70,7 +72,7 @@ class Replay:
     def apply(self, entry: log.Entry) -> None:
         _require(entry.dice == self.dice.counter, "the dice counter differs")
         _require(entry.turn == self.progress.turn, "the turn differs")
-        if isinstance(entry, log.Announcement):
+        if isinstance(entry, log.Handover | log.Announcement):
             return
         _require(self.end is None, "play goes on after the end")
         if isinstance(entry, log.End):
@@ -131,11 +133,27 @@ class Replay:
         """Check the winners. If the rules have not ended a game, its players or its master may have."""
         by_rule = self.progress.winners
         if by_rule is None:
-            in_the_game = with_mates(self.progress.teams, self.progress.alive)
-            _require(set(entry.winners) <= set(in_the_game), "a winner is not in the game")
+            _require(set(entry.winners) <= self._in_the_game(), "a winner is not in the game")
         else:
             _require(entry.winners == by_rule, "the winners differ")
+        _require(bool(entry.winners) != entry.text.endswith(NO_WINNER), "its words and its winners differ")
         self.end = entry
+
+    def _in_the_game(self) -> set[PlayerId]:
+        return set(with_mates(self.progress.teams, self.progress.alive))
+
+    def _check_agreement(self, winners: set[PlayerId]) -> None:
+        """A game that is ended early goes to every side that is still in it and has a person."""
+        teams, seats = self.progress.teams, self.record.seats
+        handovers = {each.player: each.vacancy for each in self.record.log if isinstance(each, log.Handover)}
+        held = [seat for seat in seats if not (seat.vacancy or handovers.get(seat.colour))]
+        # An import gives bots the seats that it was told nothing of, but keeps their names.
+        possible = [seat.colour for seat in held if not (seat.bot and BOT_NAME.fullmatch(seat.name))]
+        _require(winners <= set(with_mates(teams, possible)), "a winner had left the game, or is a bot")
+        people = with_mates(teams, [seat.colour for seat in held if not seat.bot])
+        _require(
+            self._in_the_game() & set(people) <= winners, "a player who was still in the game is left out"
+        )
 
     def compare_end(self) -> None:
         record, end = self.record, self.end
@@ -146,6 +164,8 @@ class Replay:
             _require(self._is_current(record.state), "`state` differs")
             _require(self.deal.options == record.options, "`options` differs")
             _require(sorted(seat.colour for seat in record.seats) == self._players(), "`seats` differs")
+            if end and end.winners and self.progress.winners is None:
+                self._check_agreement(set(end.winners))
             summary = summarise(self.game, self.state, names)
         replayed = msgspec.structs.asdict(summary) | {
             "dice": self.dice.counter,

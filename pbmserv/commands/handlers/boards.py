@@ -47,6 +47,8 @@ def challenge(call: Call) -> OutgoingMail:
         if person not in call.senders:
             dealing.require_willing(call.context, person, call.game)
     dealing.add_seats(match, players)
+    for seat in match.people:
+        seat.has_agreed = seat.account in call.senders
     dealing.deal(match)
     begun = note(
         "The game has begun", f"You have started {match.title}. Each player is getting the first report."

@@ -151,7 +151,11 @@ _ACTIONS: tuple[Choice[Master, Outcome], ...] = (
     Choice("set --setting", "Change board settings. The open turn keeps its deadline.", _set),
     Choice("announce", "Send the rest of the mail to the table.", powers.say),
     Choice("draw", "End the game as a draw between the people still in it.", _bare(powers.declare_draw)),
-    Choice("terminate", "End the game with no winner, unrated.", _bare(powers.terminate)),
+    Choice(
+        "terminate",
+        "End the game with no winner: unrated or, if you play in it, as your loss.",
+        _bare(powers.terminate),
+    ),
     Choice(
         "predict",
         "See what the turn would give now. Only for a master with no seat.",

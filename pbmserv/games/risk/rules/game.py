@@ -36,8 +36,12 @@ class RiskRules:
     def start(self, seats: int, options: Options, dice: Dice, now: datetime) -> State:
         players = seat_colours(seats)
         teams = form_teams(players, options)
-        board = deal(checked_map(options), in_turn_order(teams, players), dice)
-        first = Opening(starting_due(board, players), {player: Sheet() for player in players})
+        order = in_turn_order(teams, players)
+        board = deal(checked_map(options), order, dice)
+        due = starting_due(board, players)
+        if options.get("even"):
+            due = opening.evened(due, order, len(board))
+        first = Opening(due, {player: Sheet() for player in players})
         state = State(options=dict(options), players=players, teams=teams, board=board, opening=first)
         if options.get("fog"):
             return replace(

@@ -23,6 +23,12 @@ from pbmserv.games.risk.rules.turns import run_script
 TOO_SOON = Fault("opening", "turn 1 only places armies; keep this for your own turn")
 
 
+def evened(due: dict[PlayerId, int], order: Sequence[PlayerId], territories: int) -> dict[PlayerId, int]:
+    """The starting armies under `-even`. The step is measured by `benchmarks.first_move`."""
+    step = 4 * territories / (3 * len(order) ** 3)
+    return {player: count + round(step * order.index(player)) for player, count in due.items()}
+
+
 def unplaced(due: int, sheet: Sheet[Place]) -> int:
     return due - sum(order.count for order in sheet.orders)
 

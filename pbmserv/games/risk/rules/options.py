@@ -6,7 +6,7 @@ from typing import Final
 from pbmserv.engine.fog import FOG
 from pbmserv.engine.maps import GameMap, name_in
 from pbmserv.engine.maps.choosing import MAP, chosen_map
-from pbmserv.engine.options import CARDS, TURNS, Option, Options, RulesError, read_switch
+from pbmserv.engine.options import CARDS, EVEN, TURNS, Option, Options, RulesError, read_switch
 from pbmserv.engine.teams import TEAMS
 
 ENHANCED: Final = ("transport", "spread", "bigdice", "overrun")
@@ -25,6 +25,7 @@ OPTIONS: Final = (
     _switch("navies", "navies carry armies over the seas, and fight there"),
     _switch("regional", "whole continents give armour and fighters"),
     CARDS,
+    EVEN,
     replace(TURNS, meaning="the game ends after N rounds: most territories wins, then most armies"),
     FOG,
     TEAMS,
