@@ -35,7 +35,9 @@ def _while_running(match: Match) -> dict[str, object]:
         "deadline": facts.deadline,
         "winners": (),
         "seats": [
-            record.SeatRecord(seat.colour, match.name_of(seat), not seat.account, seat.vacancy)
+            record.SeatRecord(
+                seat.colour, match.name_of(seat), not seat.account, seat.vacancy, (), seat.strong_bot
+            )
             for seat in seats
         ],
         "seats_wanted": board.seats_wanted,

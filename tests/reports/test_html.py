@@ -14,6 +14,7 @@ from pbmserv.prose.document import (
     Document,
     Heading,
     Item,
+    Link,
     Paragraph,
     Picture,
     Row,
@@ -42,6 +43,7 @@ def every_block(text):
             Verbatim([text, f"  {text}", f"one\n{text}"]),
             Table([text, text], [Row([text, "7"], "", "blue"), Row(["7", text], "")]),
             Picture("map", text, b""),
+            Link(text, "https://example.net/"),
             SmallPrint(text),
         ],
     )
@@ -58,7 +60,8 @@ def test_text_stays_text(text):
     page = LexborHTMLParser(as_html(every_block(text), NOTATION))
     [image] = page.css("img")
     assert (image.attributes["src"], image.attributes["alt"]) == ("cid:map", text)
-    assert not page.css("script, a, link")
+    assert not page.css("script, link")
+    assert [link.attributes["href"] for link in page.css("a")] == ["https://example.net/"]
     assert page.body.text().count(text) == 17
 
 
@@ -86,8 +89,9 @@ def test_no_manual_is_read_back(name):
     assert_inert(as_html(manual_page(name), NOTATION), "simrisk")
 
 
-def test_only_small_print_links():
-    blocks = [Paragraph("See https://example.org/a"), SmallPrint("See https://example.net/b?c=1&d=2.")]
+def test_an_address_in_prose_is_no_link():
+    prose = "See https://example.org/a"
+    blocks = [Paragraph(prose), SmallPrint(prose), Link("The board", "https://example.net/b?c=1&d=2")]
     links = LexborHTMLParser(as_html(Document("Title", blocks), NOTATION)).css("a")
     assert [link.attributes["href"] for link in links] == ["https://example.net/b?c=1&d=2"]
 
