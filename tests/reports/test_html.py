@@ -62,7 +62,7 @@ def test_text_stays_text(text):
     assert (image.attributes["src"], image.attributes["alt"]) == ("cid:map", text)
     assert not page.css("script, link")
     assert [link.attributes["href"] for link in page.css("a")] == ["https://example.net/"]
-    assert page.body.text().count(text) == 17
+    assert page.body.text().count(text) == 18
 
 
 @pytest.mark.parametrize("game", GAMES)
