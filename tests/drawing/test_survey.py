@@ -13,12 +13,13 @@ from pbmserv.drawing import svg
 from pbmserv.drawing.atlases import atlas_of
 from pbmserv.drawing.geometry import Box, is_inside, points_along
 from pbmserv.drawing.layout.captions import darts, lay_out_captions, shelves, signposts
+from pbmserv.drawing.layout.labels import CODE_SIZE
 from pbmserv.drawing.palette import colours_of
 from pbmserv.drawing.png import draw_board
 from pbmserv.engine.maps import add_map
 from pbmserv.engine.maps.borders import pairs
 from tests.drawing.views import NAMES, at_war, dealt
-from tests.mapfiles.samples import DOMINATION, TOML, grey_picture, grid, numbered, read
+from tests.mapfiles.samples import DOMINATION, TOML, grey_picture, grid, largest, numbered, read
 
 GRID = grid(numbered(36), 6)
 PICTURE = {"vale_map.gif": grey_picture()}
@@ -89,6 +90,12 @@ def test_regions_that_touch_but_are_no_neighbours_are_walled_and_distant_neighbo
     text = DOMINATION.replace("2 1 3 5", "2 1 3").replace("5 2 4 6", "5 4 6") + "1 6\n6 1\n"
     atlas = atlas_of(map_of(text, PICTURE).name)
     assert len(atlas.walls) == 1 and [link.ends for link in atlas.links] == [("ashb", "fen")]
+
+
+def test_the_largest_map_has_pixels_enough_for_its_codes():
+    view = at_war(dealt(map_of(largest()).name), 100)
+    zoom = Image.open(BytesIO(draw_board(view, NAMES))).width / atlas_of(view.map).size[0]
+    assert zoom * CODE_SIZE >= 10
 
 
 def test_names_stay_text_in_the_drawing():

@@ -33,6 +33,10 @@ class Signpost(NamedTuple):
     text: str
     box: Box
 
+    @property
+    def plate(self) -> Box:
+        return self.box.grown(4)
+
 
 def lay_out_captions(game_map: GameMap, atlas: Atlas) -> list[Caption]:
     return [caption_of(code, each, atlas.continents[code]) for code, each in game_map.continents.items()]
@@ -67,9 +71,9 @@ def _signpost(text: str, line: Line, atlas: Atlas) -> Signpost:
     """Beside the start of a line that comes in at an edge, on the side that it turns away from."""
     (x, y), width = line[0], room_for(text, SIGN_SIZE)
     if x in (0, atlas.size[0]):
-        y += 16 if heading(line[0], line[1])[1] < -0.1 else -16
+        y += 18 if heading(line[0], line[1])[1] < -0.1 else -18
     else:
-        x, y = x + width / 2 + 6, y - 14
+        x, y = x + width / 2 + 7, y - 14
     return Signpost(text, Box.around((x, y), width, SIGN_SIZE).shifted_into(Box(0, 0, *atlas.size).grown(-4)))
 
 

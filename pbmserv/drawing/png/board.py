@@ -12,8 +12,8 @@ from pbmserv.drawing.geometry import Box
 from pbmserv.drawing.layout import Layout, lay_out
 from pbmserv.drawing.palette import SEAT_COLOURS
 from pbmserv.drawing.png import theme
-from pbmserv.drawing.png.canvas import Canvas
-from pbmserv.drawing.png.encoding import Blend, encode, palette_of, stepped_zoom
+from pbmserv.drawing.png.canvas import COARSE_ZOOM, Canvas
+from pbmserv.drawing.png.encoding import ZOOM_STEPS, Blend, encode, palette_of, stepped_zoom
 from pbmserv.drawing.png.legend import draw_legend, legend_height
 from pbmserv.drawing.png.marks import draw_marks
 from pbmserv.drawing.png.terrain import dimmed, draw_terrain
@@ -28,6 +28,8 @@ LEGEND_WIDTH = 1200
 # Roughly, at a zoom of one.
 BYTES_FOR_TERRITORY = 1800
 BYTES_FOR_MARK = 330
+BYTES_FOR_LINK = 230
+COARSE_SHARE = 0.76
 
 
 def draw_board(view: View, names: Names) -> bytes:
@@ -41,8 +43,10 @@ def draw_board(view: View, names: Names) -> bytes:
 def _likely_zoom(view: View, atlas: Atlas, budget: int) -> float:
     """A guess at what will fit, which spares most crowded boards a second painting."""
     marks = len(view.arrows) + len(view.battles) // 2 + len(view.placed) // 2 + 3 * len(view.navies)
-    whole = BYTES_FOR_TERRITORY * len(atlas.territories) + BYTES_FOR_MARK * (marks + len(atlas.links))
-    fitting = 0.93 * (budget / whole) ** 0.75
+    whole = BYTES_FOR_TERRITORY * len(atlas.territories) + BYTES_FOR_LINK * len(atlas.links)
+    whole += BYTES_FOR_MARK * marks
+    fine, coarse = (0.93 * (budget / whole / share) ** 0.75 for share in (1, COARSE_SHARE))
+    fitting = max(fine, min(coarse, COARSE_ZOOM - 0.5 / ZOOM_STEPS))
     largest = min(LARGEST_ZOOM, math.sqrt(MOST_PIXELS / math.prod(atlas.size)))
     return stepped_zoom(min(largest, max(0.5 * LEGEND_WIDTH / atlas.size[0], fitting)))
 
@@ -73,7 +77,8 @@ def _blends(atlas: Atlas) -> Iterator[Blend]:
     yield theme.DARK, theme.WHITE, 2
     for ink in (theme.MUTED, theme.SEA_INK, theme.BLAST, theme.VACANT):
         yield theme.SEA, ink, 1
-    yield theme.PANEL, theme.EMBER, 0
+    yield theme.EMBER, theme.WALL, 0
+    yield theme.PANEL, theme.SEA_INK, 1
     for region in atlas.continents.values():
         yield region.tint, region.ink, 1
     for colours in SEAT_COLOURS.values():

@@ -12,6 +12,8 @@ from pbmserv.drawing.geometry import Box, points_along
 from pbmserv.drawing.symbols import FIGURES
 
 OVERSAMPLING = 2
+# Below this zoom a picture is short of bytes, and spends them on its labels.
+COARSE_ZOOM = 0.5
 FONT = Path(__file__).parent / "font" / "BarlowSemiCondensed-Bold.ttf"
 CAPITAL_HEIGHT = 0.7
 TRACKING = 0.01
@@ -34,6 +36,16 @@ class Canvas:
 
     def reduced(self) -> Image.Image:
         return self._image.reduce(OVERSAMPLING)
+
+    @property
+    def is_coarse(self) -> bool:
+        return self._zoom < COARSE_ZOOM
+
+    def harden(self) -> None:
+        """Leave the edges of all that is painted so far unsmoothed, which compresses better."""
+        width, height = self._image.size
+        small = self._image.resize((width // OVERSAMPLING, height // OVERSAMPLING), Image.Resampling.NEAREST)
+        self._image.paste(small.resize((width, height), Image.Resampling.NEAREST))
 
     def magnify(self, times: float) -> None:
         """Make the unit so many times longer, for all that is painted from now on."""

@@ -36,6 +36,8 @@ def draw_terrain(canvas: Canvas, atlas: Atlas, view: View, captions: list[Captio
     for code, land in atlas.territories.items():
         for polygon in land.polygons:
             canvas.polygon(polygon, land_colour(view, code))
+    if canvas.is_coarse:
+        canvas.harden()
     for border in atlas.borders:
         for line in border.lines:
             canvas.line(line, theme.DARK, 2.5)
@@ -62,10 +64,15 @@ def _draw_links(canvas: Canvas, atlas: Atlas) -> None:
     for link in sorted(atlas.links, key=lambda link: link.one_way):
         if link.ends[0] == link.ends[1]:
             canvas.dashes(link.lines[0], theme.MUTED, 3, 4)
+        elif canvas.is_coarse and not atlas.borders and not link.one_way:
+            # A network's grounds are dark, so its lines can do without an edge.
+            for line in link.lines:
+                canvas.line(line, theme.WHITE, 3)
         else:
             draw_link(canvas, link)
     for sign in signposts(atlas):
-        canvas.text(sign.box.centre, sign.text, SIGN_SIZE, theme.MUTED)
+        canvas.plate(sign.plate, theme.SEA_INK, 6)
+        canvas.text(sign.box.centre, sign.text, SIGN_SIZE, theme.DARK)
 
 
 def draw_link(canvas: Canvas, link: Link) -> None:
@@ -82,7 +89,7 @@ def draw_link(canvas: Canvas, link: Link) -> None:
 
 def draw_wall(canvas: Canvas, line: Line) -> None:
     canvas.line(line, theme.DARK, 11)
-    canvas.dashes(line, theme.EMBER, 4, 6)
+    canvas.dashes(line, theme.WALL, 5, 6)
 
 
 def _draw_caption(canvas: Canvas, caption: Caption) -> None:

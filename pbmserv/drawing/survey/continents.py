@@ -151,7 +151,7 @@ def _captioned(atlas: Atlas, game_map: GameMap, regions: dict[str, Region]) -> I
     for line in (line for link in atlas.links for line in link.lines):
         lines.line(line, 8)
     for sign in signposts(atlas):
-        taken.box(sign.box)
+        taken.box(sign.plate)
     for code, region in regions.items():
         foreign = _Mask(atlas.size)
         for shelf in (shelf for other, each in regions.items() if other != code for shelf in each.shelves):
