@@ -12,7 +12,7 @@ from pbmserv.games import GAMES, game_on
 from pbmserv.notices import BoardFacts, Preview, Receipt, Report
 from pbmserv.prose.document import Block, Callout, Document, Picture
 from pbmserv.prose.words import listed
-from pbmserv.reports.fitting import fitted, largest_report
+from pbmserv.reports.fitting import by_codes_if_long, fitted, largest_report
 from pbmserv.reports.order_lists import refusals
 from pbmserv.reports.recipient import Recipient
 
@@ -37,9 +37,9 @@ class BoardMail:
 
     def _document(self, *blocks: Block) -> Document:
         title = f"{self._game.title}: board {self._facts.number}, turn {self._turn}"
-        return fitted(
-            Document(title, list(blocks)), self._game.notation, largest_report(load_map(self._view.map))
-        )
+        notation, game_map = self._game.notation, load_map(self._view.map)
+        document = by_codes_if_long(Document(title, list(blocks)), notation, game_map)
+        return fitted(document, notation, largest_report(game_map))
 
     def _named(self, players: Sequence[PlayerId]) -> str:
         return listed(self._facts.names[player] for player in players)
