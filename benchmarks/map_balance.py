@@ -16,22 +16,22 @@ from pbmserv.games import GAMES
 
 TABLES = [
     *(("simrisk", "quick", seats) for seats in (2, 3)),
-    *(("simrisk", "europe", seats) for seats in (2, 4, 6)),
     *(("risk", "quick", seats) for seats in (2, 3)),
+    *(("simrisk", "europe", seats) for seats in (2, 4)),
     ("risk", "europe", 4),
 ]
 # A game that is still going by then is won by nobody.
 LONGEST_GAME = 400
 
 
-def play(game, map_name, seats, seed):
+def play(game, bot, map_name, seats, seed):
     """The board as it was dealt, and the game's progress at its end."""
     rules, dice, luck = game.rules, Dice(seed), Dice(f"{seed} bots")
     state = rules.start(seats, read_options(rules.options, {"map": map_name}), dice, NOW)
     dealt = rules.view(state, COLOURS[0]).board
     while (progress := rules.progress(state)).winners is None and progress.turn < LONGEST_GAME:
         while waiting := rules.progress(state).waiting:
-            orders = script_of(game.bot(rules.view(state, waiting[0]), luck))
+            orders = script_of(bot(rules.view(state, waiting[0]), luck))
             state = rules.submit(state, waiting[0], orders, dice, NOW, False).state
         state = rules.close(state, dice, NOW)
     return dealt, progress
@@ -48,9 +48,12 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=200, help="for each table")
     parser.add_argument("--map", help="only this map's tables")
+    parser.add_argument("--search", action="store_true", help="the searching bot, in place of the easy one")
     arguments = parser.parse_args()
     for name, map_name, seats in (table for table in TABLES if arguments.map in (None, table[1])):
-        games = [play(GAMES[name], map_name, seats, f"{seats} {game}") for game in range(arguments.games)]
+        game = GAMES[name]
+        bot = (arguments.search and game.search_bot) or game.bot
+        games = [play(game, bot, map_name, seats, f"{seats} {seed}") for seed in range(arguments.games)]
         low, middle, high = quantiles(end.turn for _, end in games)
         by_seat = (mean(end.winners == (seat,) for _, end in games) for seat in COLOURS[:seats])
         by_continent = {

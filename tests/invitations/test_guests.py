@@ -244,12 +244,19 @@ def test_a_stranger_who_writes_alone_is_offered_a_short_game(friends, subject, b
     site.reply(welcome, "yes please")
     assert sorted(friends.seats()) == ["bot1", "bot2", "rita"] and "12" in site.latest("rj").words
     assert site.reply(welcome, "yes") and friends.seats(2) is None
+    assert "on the map quick" in welcome.words and len(site.export()["board"]) == 18
+
+
+@pytest.mark.parametrize(("answer", "territories"), [("yes, classic", 18), ("yes, on europe", 36)])
+def test_a_stranger_may_change_his_first_game(friends, answer, territories):
+    friends.site.reply(friends.site.mail("rita", "hello"), answer)
+    assert len(friends.site.export()["board"]) == territories
 
 
 def test_a_stranger_may_name_friends_instead(friends):
     friends.site.reply(friends.site.mail("ann", "hello"), "yes, and add bob@example.org")
     friends.say("bob", "yes")
-    assert sorted(friends.seats()) == ["ann", "bob"]
+    assert sorted(friends.seats()) == ["ann", "bob"] and len(friends.site.export()["board"]) == 42
 
 
 def test_a_robot_that_nothing_marks_is_not_answered_for_ever(friends):

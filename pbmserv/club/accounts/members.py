@@ -9,6 +9,7 @@ from pbmserv.club.accounts import signin, userids
 from pbmserv.club.accounts.userids import LONGEST_NAME
 from pbmserv.club.context import Context, PlayError
 from pbmserv.club.post import OutgoingMail, post_to
+from pbmserv.engine.maps.choosing import QUICK_MAP
 from pbmserv.games import MAIN_GAME
 from pbmserv.notices import Note, note
 from pbmserv.prose.document import Verbatim
@@ -88,7 +89,7 @@ def welcome(account: Account) -> Note:
     return note(
         f"Welcome, {account.name}",
         "Your account is ready. For a game at once against two bots, send a new mail with this subject:",
-        Verbatim([f"{MAIN_GAME} challenge {account.name} bot:easy bot:easy"]),
+        Verbatim([f"{MAIN_GAME} challenge {account.name} bot:easy bot:easy -map={QUICK_MAP}"]),
         "To play friends, write to them, and put this server in Cc. From here on you can just answer its "
         'mails. The word HELP gets the manual, and "NAME Rita" or "ZONE Europe/Paris" sets your name or '
         "time zone.",

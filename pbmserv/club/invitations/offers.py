@@ -12,6 +12,7 @@ from pbmserv.club.context import Context, PlayError
 from pbmserv.club.invitations import newcomers
 from pbmserv.club.payer import mailbox_of
 from pbmserv.club.seasons import terms as season_terms
+from pbmserv.engine.maps.choosing import QUICK_MAP
 from pbmserv.engine.options import Option, OptionValue
 from pbmserv.engine.view import Progress
 from pbmserv.games import GAMES, MAIN_GAME
@@ -27,7 +28,7 @@ OPEN: tuple[OfferStatus, ...] = ("proposed", *ASKING)
 
 # The short game that a newcomer who writes alone is offered.
 _FIRST_GAME = MAIN_GAME
-_FIRST_GAME_TERMS: Mapping[str, OptionValue] = {"turns": 12}
+_FIRST_GAME_TERMS: Mapping[str, OptionValue] = {"map": QUICK_MAP, "turns": 12}
 _FIRST_GAME_BOTS = 2
 
 
