@@ -1,7 +1,7 @@
 """Whoever causes a transaction's mail, and so is charged for it."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal
 
 from pbmserv.mail.addresses import canonical_mailbox
@@ -38,6 +38,7 @@ class Payer:
         return f"proved member {mailbox_of(own[0])}" if own else self.sender_name
 
 
+@lru_cache(maxsize=1024)
 def mailbox_of(address: str) -> str:
     """An address without its +tags, or the dots that Gmail ignores."""
     return canonical_mailbox(address)[0]

@@ -13,6 +13,8 @@ from pbmserv.games import GAMES, MAIN_GAME
 
 BLANK = "********"
 LONGEST_COMMAND = 8000
+# It may have 200 addresses, each with a name.
+_LONGEST_SEASON = 20_000
 _LIKENESS_TO_SUGGEST = 0.72
 _PUNCTUATION = "\"'“”‘’`*.,:;!?"
 _PREFIX = re.compile(r"\s*(?:\[[^\]]{0,80}\]|([^\W\d]{1,12})\.?(?:\[\d{1,3}\]|\(\d{1,3}\))? ?:)")
@@ -48,8 +50,9 @@ def without_prefixes(subject: str) -> str:
 
 
 def parse(line: str) -> Invocation:
-    if len(line) > LONGEST_COMMAND:
-        raise NotACommandError(f"A command has at most {LONGEST_COMMAND:,} characters.", is_close=False)
+    is_season = _keywords(_words(line[:200]))[1:] == ("season",)
+    if len(line) > (longest := _LONGEST_SEASON if is_season else LONGEST_COMMAND):
+        raise NotACommandError(f"A command has at most {longest:,} characters.", is_close=is_season)
     words = _words(line)
     head = _head_of(words)
     if head is None:

@@ -102,6 +102,17 @@ def test_a_reserve_takes_the_seat_of_one_who_withdraws(league):
     assert league.boards() == {3: {"ann", "bob", "zoe", "cy"}}
 
 
+def test_an_outsider_may_stand_in_and_a_rival_may_not(league):
+    league.start("ann bob cy dan eve fay", "--seats=3"), league.enrol("zoe")
+    leaver, rival = (min(people) for people in league.boards().values())
+    league.site.order(leaver, "RESIGN 1")
+    assert "second seat" in league.command(rival, "simrisk join 1").words
+    league.command("zoe", "simrisk join 1")
+    league.play("PROPOSE")
+    assert league.column("status")["zoe"] == "stand-in" and league.column("points")["zoe"] > 0
+    assert league.column("points")[leaver] == 0 and league.board_of(leaver) > 2
+
+
 def test_words_of_leaving_mean_the_season_only_in_an_answer_to_its_mail(league):
     league.start("ann bob cy")
     assert "resign?" in league.say("ann", "I quit", "report").subject

@@ -67,7 +67,11 @@ def test_the_list_may_be_in_the_body(league, subject, body, asked):
         ("winter bob cy --round=2", "did you mean --rounds"),
         ("winter bob cy -teams=2", "cannot have -teams"),
         ("winter bob cy --master=bob", "leave --master out"),
-        pytest.param("winter " + " ".join(f"p{n}@example.org" for n in range(201)), "room for 200", id="201"),
+        pytest.param(
+            "winter " + " ".join(f"{n}@a-department.of-some-university.example.org" for n in range(201)),
+            "room for 200",
+            id="201",
+        ),
     ],
 )
 def test_a_bad_season_mails_nobody(league, words, told):

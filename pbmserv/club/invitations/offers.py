@@ -229,7 +229,9 @@ def require_playable(context: Context, offer: Offer) -> None:
 def _require_playable_season(context: Context, offer: Offer) -> None:
     if bots_of(offer):
         raise PlayError(NO_BOTS_IN_A_SEASON)
-    if offer.master is not organiser_of(offer).account:
+    if offer.master is None or (
+        offer.master.status == "active" and offer.master is not organiser_of(offer).account
+    ):
         raise PlayError("A season's organiser is the master of all its boards, so leave --master out.")
     if offer.status == "proposed" and len(agreed(offer)) + len(awaited(offer)) < dealing.FEWEST_SEATS:
         raise PlayError(

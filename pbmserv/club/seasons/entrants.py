@@ -89,6 +89,16 @@ def let_in(context: Context, season: Season, entry: Invitation) -> str:
     return wording.outlook(season, entry.part == "reserve")
 
 
+def require_free_to_stand_in(match: Match, account: Account) -> None:
+    """With a second seat he could play against his rivals, at no cost to his own points."""
+    season = finding.of_board(match.context, match.board.id)
+    own = season and match.context.session.get(Score, (season.id, season.round, account.id))
+    if own and own.board_id != match.board.id:
+        raise PlayError(
+            "You have a board in this round of the season already, and cannot take a second seat."
+        )
+
+
 def board_of(context: Context, season: Season, account: Account) -> Match | None:
     """His board in this round."""
     score = context.session.get(Score, (season.id, season.round, account.id))

@@ -55,7 +55,11 @@ def table_of(context: Context, season: Season) -> SeasonTable:
     # That someone has left, or has stepped in, would show which seat is his.
     hides_parts = bool(offer.terms.get("anonymous")) and not season.is_over
     parts = {
-        each.account: "player" if hides_parts else each.part
+        each.account: "player"
+        if hides_parts
+        else each.part
+        if each.account.status == "active"
+        else "withdrawn"
         for each in offer.invitations
         if each.status == "yes" and each.account and each.account.status != "invited"
     }
