@@ -4,6 +4,8 @@ import msgspec
 from sqlalchemy import select
 
 from pbmserv.club.accounts import addresses
+from pbmserv.club.boards import endings
+from pbmserv.club.boards.match import find_match
 from pbmserv.club.seasons import finding
 from pbmserv.club.seasons.table import table_of
 from pbmserv.store.tables import Account, Board
@@ -17,7 +19,7 @@ class League:
     def enrol(self, names, address=None):
         def add(context):
             for name in names.split():
-                account = Account(name=name, password_hash="", created_at=context.now, status="active")
+                account = Account(name=name, password_hash="", created_at=context.now, status="active", text_only=True)
                 context.session.add(account)
                 addresses.confirm(account, addresses.add(context, account, address or address_of(name)))
 
@@ -34,6 +36,7 @@ class League:
         )
 
     def start(self, players, terms="", reserves="", game="simrisk"):
+        self.enrol(" ".join(dict.fromkeys(f"olga {players} {reserves}".split())))
         named = f"--reserves={','.join(map(address_of, reserves.split()))}" * bool(reserves)
         self.offer(players, f"{terms} {named}", game)
         for user in f"{reserves} {players}".split():
@@ -65,6 +68,17 @@ class League:
         for number, people in self.boards().items():
             for user in sorted(people - set(silent.split())):
                 self.site.order(user, words, number)
+
+    def draw(self):
+        """End every board as it stands, which takes far less mail than playing it out."""
+
+        def finish(context):
+            for match in (find_match(context, number) for number in numbers):
+                endings.finish(match, match.progress.alive)
+
+        numbers = self.boards()
+        self.site.server.transact(finish)
+        self.site.tick()
 
     def table(self):
         with self.site.server.reading() as context:

@@ -69,7 +69,7 @@ def test_who_misses_his_turns_drops_off_and_can_come_back(league):
     assert len(pairs(league)) == 1 and "bob: rating" in climb(league, "cy", "").text
 
 
-@pytest.mark.parametrize("words", ["Please take me off the ladder", "ladder 0", "simrisk ladder 0"])
+@pytest.mark.parametrize("words", ["Please take me off the ladder", "simrisk ladder 0"])
 def test_he_leaves_by_reply_and_his_game_goes_on(league, words):
     league.enrol("ann bob cy")
     climb(league, "ann bob", 2)

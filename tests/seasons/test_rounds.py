@@ -9,7 +9,6 @@ import pytest
 
 from pbmserv.club.seasons import finding, rounds, scoring
 from pbmserv.web.host import WebHost
-from tests.store.databases import database, fresh_database  # noqa: F401
 
 NINE = "ann bob cy dan eve fay gus hal ivy"
 
@@ -23,12 +22,12 @@ def test_points_go_by_the_squares_of_territories(held, points):
 
 
 def test_nine_people_play_three_rounds_and_meet_nobody_twice(league):
-    league.start(NINE, "--seats=3 -turns=1")
+    league.start(NINE, "--seats=3")
     met = Counter()
     for number in (1, 2, 3):
         assert league.table()["round"] == number
         met.update(pair for people in league.boards().values() for pair in combinations(sorted(people), 2))
-        league.play()
+        league.draw()
         tables = [mail for mail in league.site.news if "Tie-breaks" in mail.text]
         assert sorted(mail.to.partition("@")[0] for mail in tables) == [*NINE.split(), "olga"]
     assert set(met.values()) == {1} and len(met) == 27
@@ -38,8 +37,8 @@ def test_nine_people_play_three_rounds_and_meet_nobody_twice(league):
     assert [mail.kind for mail in league.site.sent if mail.to == "olga@example.org"].count("report") == 9
 
 
-def test_swiss_seats_by_standing_and_the_final_has_the_leaders(make_league, database):  # noqa: F811
-    league = make_league(database=database)
+def test_swiss_seats_by_standing_and_the_final_has_the_leaders(make_league, postgres):
+    league = make_league(database=postgres.fresh_url())
     league.start("ann bob cy dan", "--seats=2 --rounds=2 --swiss --final")
 
     def win(board, loser):
@@ -78,9 +77,10 @@ def test_ties_are_broken_by_wins_then_opponents_then_territories(league):
     assert league.site.server.transact(score) == [3, 0, 2, 4, 6, 5, 7, 1]
 
 
-def test_the_points_are_those_of_the_last_position(league):
-    league.start("ann bob cy dan", "--rounds=1")
-    league.play("PROPOSE")
+def test_the_mail_that_ends_the_last_board_starts_the_next_round(league):
+    league.start("ann bob cy dan", "-turns=1")
+    league.play()
+    assert league.boards() == {2: {"ann", "bob", "cy", "dan"}}
     held = Counter(owner for owner, _ in league.site.export()["board"].values())
     whole = sum(count * count for count in held.values())
     expected = {user: 100 * count * count / whole for user, count in held.items()}
@@ -93,12 +93,12 @@ def test_a_reserve_takes_the_seat_of_one_who_withdraws(league):
     assert league.boards() == {1: {"ann", "bob", "cy"}}
     gone = league.confirm(question)
     assert league.boards() == {1: {"ann", "zoe", "cy"}}
-    league.play("PROPOSE")
+    league.draw()
     assert league.boards() == {2: {"ann", "zoe", "cy"}}
     assert (league.column("points")["bob"], league.column("status")["bob"]) == (0, "withdrawn")
     assert league.column("points")["zoe"] > 30
     league.site.reply(gone, "I am back")
-    league.play("PROPOSE")
+    league.draw()
     assert league.boards() == {3: {"ann", "bob", "zoe", "cy"}}
 
 
@@ -108,7 +108,7 @@ def test_an_outsider_may_stand_in_and_a_rival_may_not(league):
     league.site.order(leaver, "RESIGN 1")
     assert "second seat" in league.command(rival, "simrisk join 1").words
     league.command("zoe", "simrisk join 1")
-    league.play("PROPOSE")
+    league.draw()
     assert league.column("status")["zoe"] == "stand-in" and league.column("points")["zoe"] > 0
     assert league.column("points")[leaver] == 0 and league.board_of(leaver) > 2
 
@@ -116,11 +116,11 @@ def test_an_outsider_may_stand_in_and_a_rival_may_not(league):
 def test_words_of_leaving_mean_the_season_only_in_an_answer_to_its_mail(league):
     league.start("ann bob cy")
     assert "resign?" in league.say("ann", "I quit", "report").subject
-    league.play("PROPOSE")
+    league.draw()
     assert "withdraw?" in league.say("ann", "I quit").subject
     league.confirm(league.say("bob", "unsubscribe"))
     league.command("cy", "simrisk withdraw winter")
-    league.play("PROPOSE")
+    league.draw()
     assert league.table()["status"] == "over" and "Too few" in league.site.latest("ann", "notice").words
 
 
@@ -161,14 +161,14 @@ def test_a_fault_in_the_next_round_loses_no_orders(league, monkeypatch):
 @pytest.mark.parametrize("game", ["risk", "junior"])
 def test_any_game_has_seasons(league, game):
     league.start("ann bob", "--rounds=1", game=game)
-    league.play("PROPOSE")
+    league.draw()
     assert sum(league.column("points").values()) == pytest.approx(100)
 
 
 def test_the_table_by_command_by_reply_and_on_the_web(make_league):
     league = make_league(listen={"web": "127.0.0.1:0"})
     league.start("ann bob cy dan", "--anonymous")
-    league.play("PROPOSE")
+    league.draw()
     by_command = league.site.mail("stranger", "simrisk table Winter")
     assert re.findall(r"\d\. (\w+): ", by_command.text) == list(league.column("points"))
     assert "Tie-breaks" in league.say("ann", "What's the table?", "report").text

@@ -96,7 +96,7 @@ def test_the_silent_are_not_waited_for_and_can_come_later(league):
     assert league.boards() == {1: {"bob", "cy"}}
     assert "from the next round" in league.say("dan", "yes", "invitation").words
     assert "still in the season" in league.say("bob", "no", "invitation").words
-    league.play("PROPOSE")
+    league.draw()
     assert league.boards() == {2: {"bob", "cy", "dan"}}
 
 
