@@ -44,7 +44,7 @@ def ladder_by_command(call: Call) -> OutgoingMail:
 @request(
     "LADDER N",
     "Be kept in N games of the ladder. With 0, leave it.",
-    r"ladder:? (?P<games>[0-9]{1,3}|off|none)",
+    r"(?P<guess>ladder):? (?P<games>[0-9]{1,3}|off|none)",
     rf"{_I_WANT}?(?:leave|quit|stop|get off|(?:take|get) me off|remove me from|drop off)(?: of)? the ladder",
     r"no more ladder(?: games)?",
     rf"(?P<joins>{_I_WANT}?(?:(?:re-?)?join|(?:put me|get)(?: back)? on) the ladder)",
