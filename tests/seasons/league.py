@@ -19,7 +19,9 @@ class League:
     def enrol(self, names, address=None):
         def add(context):
             for name in names.split():
-                account = Account(name=name, password_hash="", created_at=context.now, status="active", text_only=True)
+                account = Account(
+                    name=name, password_hash="", created_at=context.now, status="active", text_only=True
+                )
                 context.session.add(account)
                 addresses.confirm(account, addresses.add(context, account, address or address_of(name)))
 

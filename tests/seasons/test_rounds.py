@@ -163,6 +163,14 @@ def test_any_game_has_seasons(league, game):
     league.start("ann bob", "--rounds=1", game=game)
     league.draw()
     assert sum(league.column("points").values()) == pytest.approx(100)
+    record = league.site.export()
+    assert record["settings"]["shuffle"] and record["options"].get("even", False) == (game == "risk")
+
+
+def test_an_organiser_gains_nothing_by_terminating_his_own_board(league):
+    league.start("olga ann", "--rounds=1")
+    league.confirm(league.site.order("olga", "terminate"))
+    assert league.column("points") == {"ann": 100, "olga": 0}
 
 
 def test_the_table_by_command_by_reply_and_on_the_web(make_league):

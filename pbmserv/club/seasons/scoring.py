@@ -69,6 +69,9 @@ def score_board(season: Season, match: Match, scores: Sequence[Score]) -> None:
     own = {score.account_id: score for score in scores if score.board_id == match.board.id}
     elsewhere = {score.account_id for score in scores} - own.keys()
     seats = {seat.account_id: seat for seat in match.people if seat.account_id}
+    if not match.board.winners and match.board.master_id:
+        # Or a master could terminate his own board while he leads.
+        seats.pop(match.board.master_id, None)
     alive, standings = match.progress.alive, match.view(None).standings
     held = {each.player: each.territories for each in standings if each.player in alive}
     territories = {player: held.get(seats[player].colour, 0) for player in seats.keys() - elsewhere}

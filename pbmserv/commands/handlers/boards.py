@@ -8,6 +8,7 @@ from pbmserv.club.boards import bots, dealing, seating, terms
 from pbmserv.club.boards.settings import SETTINGS
 from pbmserv.club.context import PlayError
 from pbmserv.club.post import OutgoingMail
+from pbmserv.club.seasons import entrants
 from pbmserv.commands.call import Call
 from pbmserv.commands.declaration import command
 from pbmserv.commands.handlers import inviting
@@ -84,6 +85,7 @@ def open_table(call: Call) -> OutgoingMail:
 def join(call: Call) -> OutgoingMail:
     # Whoever has the number of a private board may join it, but does not learn how it ended.
     match = call.visible_match if call.match.board.status == "over" else call.match
+    entrants.require_free_to_stand_in(match, call.account)
     return call.answer("You have a seat", seating.join(match, call.account))
 
 
