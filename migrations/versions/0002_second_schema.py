@@ -1,6 +1,6 @@
 """The second schema."""
 
-from datetime import timedelta
+from datetime import UTC, timedelta
 from typing import Any
 
 import sqlalchemy as sa
@@ -25,6 +25,7 @@ def upgrade() -> None:
     op.add_column("outbox", sa.Column("rejected_at", sa.DateTime(), nullable=True))
     op.create_index("ix_outbox_rejected_at", "outbox", ["rejected_at"])
     _let_waiting_mail_expire()
+    _date_keys()
     _add_invitations()
     _add_web_tables()
     _add_zones()
@@ -60,6 +61,16 @@ def _let_waiting_mail_expire() -> None:
     waiting = sa.select(outbox.c.id, outbox.c.queued_at).filter_by(status="queued", priority=2)
     for number, queued_at in op.get_bind().execute(waiting).all():
         op.execute(outbox.update().filter_by(id=number).values(expires_at=queued_at + timedelta(days=7)))
+
+
+def _date_keys() -> None:
+    """Mail is read into other lines now, so note up to when its keys may no longer match."""
+    op.add_column("received_mail", sa.Column("dated", sa.DateTime(), nullable=True))
+    op.execute("UPDATE received_mail SET dated = received_at")
+    keys = sa.table("received_mail", sa.column("received_at", sa.DateTime()))
+    if last := op.get_bind().scalar(sa.select(sa.func.max(keys.c.received_at))):
+        values = sa.table("site_values", sa.column("name"), sa.column("value"))
+        op.execute(values.insert().values(name="keys_changed", value=last.replace(tzinfo=UTC).isoformat()))
 
 
 def _add_bots() -> None:
@@ -130,8 +141,11 @@ def _add_seasons() -> None:
         sa.Column("game", sa.Text(), nullable=False),
         sa.Column("games", sa.Integer(), nullable=False),
         sa.Column("joined_at", sa.DateTime(), nullable=False),
+        sa.Column("is_waiting", sa.Boolean(), nullable=False),
         sa.PrimaryKeyConstraint("account_id", "game", name="pk_rungs"),
     )
+    op.create_index("ix_rungs_is_waiting", "rungs", ["is_waiting"])
+    op.create_index("ix_seasons_is_over", "seasons", ["is_over"])
 
 
 def _add_audit() -> None:
@@ -226,9 +240,10 @@ def _add_invitations() -> None:
         sa.PrimaryKeyConstraint("id", name="pk_invitations"),
         sqlite_autoincrement=True,
     )
-    for column in ("status", "message_id", "board_id"):
+    op.create_index("ix_offers_status_asked_at", "offers", ["status", "asked_at"])
+    for column in ("message_id", "subject", "board_id", "started_board_id"):
         op.create_index(f"ix_offers_{column}", "offers", [column])
-    for column in ("offer_id", "account_id"):
+    for column in ("offer_id", "account_id", "address"):
         op.create_index(f"ix_invitations_{column}", "invitations", [column])
     op.create_table(
         "blocked_mailboxes",

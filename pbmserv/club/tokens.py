@@ -70,10 +70,3 @@ def look_up(context: Context, text: str, lock: bool = False) -> Token | None:
 
 def revoke(context: Context, account: Account, purpose: Purpose) -> None:
     context.session.execute(delete(Token).where(Token.account_id == account.id, Token.purpose == purpose))
-
-
-def drop_expired(context: Context) -> None:
-    for purpose, lifetime in LIFETIMES.items():
-        context.session.execute(
-            delete(Token).where(Token.purpose == purpose, Token.issued_at < context.now - lifetime)
-        )

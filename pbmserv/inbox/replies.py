@@ -41,16 +41,18 @@ NOTHING_ASKED = (
     "Your mail asked for nothing that the server knows, so nothing was done. Orders go in an answer to a "
     "board's report. The word HELP gets the manual."
 )
+_EXPIRED = (
+    "The mail that you answered has expired, or was used already, so nothing was done. Answer the latest "
+    "one. If its game ended long ago, write to your friends with the server in Cc for another. To give a "
+    'command such as "help", write a new mail to the server\'s plain address.'
+)
 _SAY_YES = "Nothing was changed. To agree, answer the mail that asked you with the one word YES."
 
 
 def answer(context: Context, mail: PreparedMail, token: Token | None) -> OutgoingMail:
     account = context.session.get(Account, token.account_id) if token else None
     if token is None or account is None or account.status in ("banned", "closed"):
-        raise PlayError(
-            "The mail that you answered has expired, or was used already, so nothing was done. Answer the "
-            'latest one. To give a command such as "help", write a new mail to the server\'s plain address.'
-        )
+        raise PlayError(_EXPIRED)
     if token.purpose == "confirm":
         return _confirm(context, mail, token, account)
     is_own_address = mail.sender in account.confirmed_addresses
@@ -240,10 +242,10 @@ def _adopt(context: Context, mail: PreparedMail, token: Token, account: Account)
     if not consents(mail.typed_lines):
         raise PlayError(f"{_SAY_YES} To give other orders, answer the board's report.")
     held = load_mail(token.details["request"])
+    if (original := tokens.look_up(context, held.token)) is None:
+        raise PlayError(_EXPIRED)
     addresses.confirm(account, addresses.add(context, account, held.sender))
     context.session.delete(token)
-    original = tokens.look_up(context, held.token)
-    assert original is not None, "tokens for orders do not expire"
     match = _match_of(context, original)
     added = f"{held.sender} is now one of your addresses."
     try:

@@ -1,14 +1,13 @@
 """The way of a mail, from its bytes to its effects. `receive` and `prepare` list the steps."""
 
 import dataclasses
-import hmac
 import logging
 import re
 from collections.abc import Callable, Sequence
 from datetime import datetime
+from functools import partial
 
 from msgspec.structs import replace
-from sqlalchemy import bindparam, text
 
 from pbmserv.club.accounts import members
 from pbmserv.club.context import Context
@@ -31,17 +30,15 @@ from pbmserv.mail.incoming.incoming_mail import Envelope, IncomingMail
 from pbmserv.mail.incoming.reading import read_mail
 from pbmserv.mail.incoming.screening import screen, tags_for
 from pbmserv.prose.lines import BodyLine
-from pbmserv.service import arranging, held, probes, rejections
+from pbmserv.service import arranging, duplicates, held, probes, rejections
 from pbmserv.service.server import Server
 from pbmserv.service.timekeeping import watch
-from pbmserv.store.columns import UtcTime
 from pbmserv.store.tables import OutboxMail
 
 log = logging.getLogger(__name__)
 
-_REMEMBER = text(
-    "INSERT INTO received_mail (key, received_at) VALUES (:key, :now) ON CONFLICT DO NOTHING"
-).bindparams(bindparam("now", type_=UtcTime))
+Act = Callable[[Context, PreparedMail], None]
+
 _END_OF_HEADERS = re.compile(rb"\n\r?\n")
 _ID_WITHOUT_TOKEN = re.compile("[0-9a-f]{24}")
 _UNSUBSCRIBE_LINK = re.compile(rf"unsubscribe(?: |%20|\+)({TOKEN_PATTERN.pattern})")
@@ -63,14 +60,16 @@ class Arrival:
     # Also part of the mail's transaction, whatever becomes of the mail.
     alongside: Callable[[Context], None] | None = None
     # What is done with it, if it is not to be carried out and answered as usual.
-    instead: Callable[[Context, PreparedMail], None] | None = None
+    instead: Act | None = None
     # Other mail may be waiting behind it. Whoever says so must call `ticker.run_bots` afterwards.
     is_in_a_queue: bool = False
+    # It was already in a folder that is being read from its start.
+    is_backlog: bool = False
 
 
 @dataclasses.dataclass(frozen=True)
 class Outcome:
-    """What became of a mail. `fate` is `taken`, `replayed`, `duplicate`, `held` or `screened (RULE)`."""
+    """`fate` is `taken`, `replayed`, `duplicate`, `too old`, `held` or `screened (RULE)`."""
 
     fate: str
     queued: Sequence[OutboxMail] = ()
@@ -96,7 +95,7 @@ def receive(server: Server, arrival: Arrival) -> Outcome:
     watch.look(server, "mail")
     mail, address = arrival.mail, server.settings.address
     token = token_of(mail, address, by_references=not server.settings.mail.plus_addressing)
-    key = _duplicate_key(server, mail, token)
+    key = duplicates.key_of(server.secret, mail, token)
     screened = screen(mail, address)
     if screened and not (screened.kind == "list" and _is_only_marked_so(server, arrival, token)):
         probes.note_arrival(server, mail)
@@ -126,12 +125,12 @@ def _take_personal(server: Server, arrival: Arrival, key: str, token: str) -> Ou
     try:
         prepared = prepare(server, arrival, prepared)
         act, fate = (arrival.instead, "replayed") if arrival.instead else (respond, "taken")
-        return _once(server, arrival, key, fate, lambda context: act(context, prepared))
+        return _once(server, arrival, key, prepared, fate, act)
     except Exception as error:
         put_off_if_passing(error)
         cause = held.cause_of(error)
         log.error("mail %s is held: %s", key[:8], cause)
-        return _once(server, arrival, key, "held", lambda context: held.hold(context, prepared, cause))
+        return _once(server, arrival, key, prepared, "held", partial(held.hold, cause=cause))
 
 
 def prepare(server: Server, arrival: Arrival, bare: PreparedMail) -> PreparedMail:
@@ -219,26 +218,26 @@ def _final_bounce(raw: bytes) -> Bounce | None:
     return bounce if bounce.permanent else None
 
 
-def _once(server: Server, arrival: Arrival, key: str, fate: str, act: Callable[[Context], None]) -> Outcome:
-    """Run `act` in the mail's transaction, unless a mail with this key has been taken before."""
+def _once(server: Server, arrival: Arrival, key: str, mail: PreparedMail, fate: str, act: Act) -> Outcome:
+    """Run `act` in the mail's transaction, unless the mail has been taken before, or may have been."""
+    dated = arrival.mail.date
 
     def take(context: Context) -> Outcome:
         if arrival.alongside:
             arrival.alongside(context)
-        if not context.session.connection().execute(_REMEMBER, {"key": key, "now": context.now}).rowcount:
+        if not duplicates.remember(context, key, dated):
             return Outcome("duplicate")
+        if arrival.is_backlog and duplicates.is_from_before_upgrade(context, dated or arrival.at, mail.token):
+            return Outcome("too old")
+        if duplicates.is_too_old(context, dated, mail.token):
+            if not (arrival.is_backlog or arrival.instead):
+                with held.contained(context, "refusing an old mail"):
+                    duplicates.refuse_as_too_old(context, mail)
+            return Outcome("too old", context.queued)
         context.is_in_a_queue = arrival.is_in_a_queue
-        act(context)
+        act(context, mail)
         waits_for_bots = any(board.waits_for_bots for board in context.locked.values())
         arranging.follow_up(context)
         return Outcome(fate, context.queued, waits_for_bots)
 
     return server.transact(take)
-
-
-def _duplicate_key(server: Server, mail: IncomingMail, token: str) -> str:
-    """The hash by which a repeated mail is known. It is keyed, because a subject may hold a password."""
-    date = mail.date.isoformat() if mail.date else ""
-    body = "\n".join(line.text for line in mail.lines).strip()
-    parts = (mail.sender, token, mail.message_id, date, mail.subject, body)
-    return hmac.digest(server.secret, "\0".join(parts).encode(), "sha256")[:16].hex()

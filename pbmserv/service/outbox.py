@@ -8,7 +8,7 @@ from typing import Literal
 
 import msgspec
 from msgspec.structs import replace
-from sqlalchemy import ColumnElement, bindparam, delete, exists, or_, select, update
+from sqlalchemy import ColumnElement, bindparam, exists, or_, select, update
 
 from pbmserv.club import bounces
 from pbmserv.club.boards import deadlines
@@ -131,20 +131,25 @@ def record(context: Context, attempts: Sequence[Attempt]) -> None:
             _note_failure(context, mail, attempt, others_left=bool(sent))
 
 
-def forget_words(context: Context) -> None:
-    """Empty sent mail, since it holds secrets. An open turn's report holds none that its board does not."""
+def has_needless_words(now: datetime) -> ColumnElement[bool]:
+    """Sent mail holds secrets. An open turn's report holds none that its board does not."""
     is_needed = exists().where(Board.id == OutboxMail.board_id, Board.opening == OutboxMail.holds_opening)
-    is_old = (OutboxMail.status == "sent") & (OutboxMail.finished_at < context.now - KEEP_SENT_WORDS)
-    emptied = update(OutboxMail).where(is_old, OutboxMail.dispatch != "", ~is_needed).values(dispatch="")
-    context.session.connection().execute(emptied)
+    is_old = (OutboxMail.status == "sent") & (OutboxMail.finished_at < now - KEEP_SENT_WORDS)
+    return is_old & (OutboxMail.dispatch != "") & ~is_needed
 
 
-def drop_old(context: Context) -> None:
-    session = context.session
-    session.execute(delete(OutboxMail).where(OutboxMail.finished_at < context.now - KEEP_SENT_MAIL))
-    for mail in session.scalars(select(OutboxMail).where(_QUEUED, OutboxMail.expires_at <= context.now)):
+def forget_words(context: Context, mails: ColumnElement[bool]) -> None:
+    context.session.connection().execute(update(OutboxMail).where(mails).values(dispatch=""))
+
+
+def has_expired(now: datetime) -> ColumnElement[bool]:
+    return _QUEUED & (OutboxMail.expires_at <= now)
+
+
+def drop_expired(context: Context, mails: ColumnElement[bool]) -> None:
+    for mail in context.session.scalars(select(OutboxMail).where(mails)):
         log.info("outbox %d (%s) to %s: expired", mail.id, mail.kind, mail.recipient)
-        session.delete(mail)
+        context.session.delete(mail)
 
 
 def _note_failure(context: Context, mail: OutboxMail, attempt: Attempt, others_left: bool) -> None:

@@ -112,7 +112,7 @@ class _Pass:
             raise _InterruptedError
 
     def _cursor(self, folder: Folder) -> FolderCursor:
-        """Select a folder, and get its cursor. A new or recreated one is read again: old mail has its key."""
+        """Select a folder, and get its cursor. A new or recreated one is read again: see `duplicates`."""
         validity = self._mailbox.select(folder)
         with self._server.reading() as context:
             cursor = context.session.get(FolderCursor, (self._account, folder.name))
@@ -147,6 +147,7 @@ class _Pass:
             mail = replace(mail, refusal=_TOO_LARGE)
         advance = partial(self._advance, folder, uid)
         arrival = Arrival(mail, fetched.raw, fetched.arrived, alongside=advance, is_in_a_queue=True)
+        arrival = replace(arrival, is_backlog=uid <= cursor.backlog_uid)
         if self.recovery and self.recovery.had_read(folder.name, cursor.uid_validity, uid):
             arrival = replace(arrival, instead=recovery.take, is_in_a_queue=False)
         receive(self._server, arrival)

@@ -128,7 +128,7 @@ class _Day(_Window):
         self._spent: Counter[str] = Counter()
         self._spent_of_share: Counter[tuple[str, int]] = Counter()
         reports = [mail for mail in due if _is_report(mail)]
-        self._owed = _reports_a_day(context, {mail.board_id for mail in reports})
+        self._owed = _reports_a_day(context, size, {mail.board_id for mail in reports})
         self._owed_in_all, self._owed_and_sent = self._owed.total(), 0
         super().__init__(context, size, timedelta(days=1))
         self._is_short = self.left <= len(reports)
@@ -181,15 +181,19 @@ def _is_report(mail: _Mail) -> bool:
     return mail.priority == Priority.REPORT and mail.kind == "report"
 
 
-def _reports_a_day(context: Context, also: Collection[int | None]) -> Counter[int | None]:
+def _reports_a_day(context: Context, size: int, also: Collection[int | None]) -> Counter[int | None]:
     """How many reports are kept back for each running board, and for these, which may just have ended."""
+    # With more boards than the quota has mails, no more can be kept back.
+    running = select(Board.id).where(Board.status == "active").order_by(Board.id).limit(size)
     people = (
         select(Seat.board_id, func.count())
         .where(Seat.account_id.is_not(None), Seat.vacancy.is_(None))
-        .where(
-            Seat.board_id.in_(select(Board.id).where(Board.status == "active"))
-            | Seat.board_id.in_(list(also)[:_MOST_IN_A_QUERY])
-        )
         .group_by(Seat.board_id)
     )
-    return Counter({board: count * TURNS_A_DAY_KEPT_BACK for board, count in context.session.execute(people)})
+    return Counter(
+        {
+            board: count * TURNS_A_DAY_KEPT_BACK
+            for boards in (running, list(also)[:_MOST_IN_A_QUERY])
+            for board, count in context.session.execute(people.where(Seat.board_id.in_(boards)))
+        }
+    )

@@ -2,33 +2,29 @@
 
 import logging
 from collections.abc import Callable, Iterator
-from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import datetime
 from functools import partial
 
 from sqlalchemy import select
 
-from pbmserv.club import tokens
-from pbmserv.club.accounts import members, signin
 from pbmserv.club.boards import clock, turns
 from pbmserv.club.boards.announcements import announce
 from pbmserv.club.boards.match import Match, find_match
 from pbmserv.club.context import Context
-from pbmserv.club.invitations import offers, starting
+from pbmserv.club.invitations import starting
 from pbmserv.errors import put_off_if_passing
-from pbmserv.service import arranging, outbox
+from pbmserv.service import arranging, tidying
 from pbmserv.service.held import alert_operator, cause_of, contained
 from pbmserv.service.server import Server
 from pbmserv.service.timekeeping import watch
 from pbmserv.service.timekeeping.judging import Role
-from pbmserv.store import allowances, site
+from pbmserv.store import site
 from pbmserv.store.tables import Board
 
 log = logging.getLogger(__name__)
 
 # Mail is sent between batches, so that a flood of reports does not hold up the answers to new mail.
 BOARDS_A_BATCH = 8
-_TIDY_EVERY = timedelta(hours=6)
 
 
 def run_due(server: Server, role: Role = "tick") -> Iterator[int]:
@@ -42,9 +38,6 @@ def run_due(server: Server, role: Role = "tick") -> Iterator[int]:
         horizon = _horizon(context)
         due = clock.boards_due(context.session, horizon) if horizon else []
         offers_due = starting.due(context.session, horizon) if horizon else []
-        tidied = site.moment(context.session, "tidied")
-    if tidied is None or abs(context.now - tidied) > _TIDY_EVERY:
-        server.transact(partial(_tidy, record.settled))
     for start in range(0, len(due), BOARDS_A_BATCH):
         batch = due[start : start + BOARDS_A_BATCH]
         for number in batch:
@@ -57,6 +50,8 @@ def run_due(server: Server, role: Role = "tick") -> Iterator[int]:
         jobs = arranging.due(context)
     for job in jobs:
         server.transact(job)
+        yield 0
+    for _ in tidying.run_if_due(server, record.settled):
         yield 0
 
 
@@ -120,17 +115,3 @@ def _pause_broken(number: int, cause: str, context: Context) -> None:
         announce(Match(context, board), "The board is paused", text)
     advice = f'Once the cause is mended, an admin mails "{board.game} master {number} resume".'
     alert_operator(context, "A board is paused", f"The turn of board {number} raised {cause}. {advice}")
-
-
-def _tidy(settled: datetime, context: Context) -> None:
-    """Drop what had expired by a time that has surely come, since the clock may be ahead just now."""
-    site.set_moment(context.session, "tidied", context.now)
-    outbox.forget_words(context)
-    context = replace(context, now=min(settled, context.now))
-    with contained(context, "dropping what has expired"):
-        members.drop_unconfirmed(context)
-        offers.forget_old(context)
-        tokens.drop_expired(context)
-        signin.drop_expired(context)
-    allowances.drop_old(context.session, context.now)
-    outbox.drop_old(context)

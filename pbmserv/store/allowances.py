@@ -102,7 +102,3 @@ def clear(session: Session, caps: Sequence[Cap]) -> None:
 def was_used(session: Session, caps: Sequence[Cap]) -> bool:
     """Whether any of these caps has been counted against, as far back as counts are kept."""
     return bool(session.scalar(select(exists().where(_AMONG)), {"keys": [cap.key for cap in caps]}))
-
-
-def drop_old(session: Session, now: datetime) -> None:
-    session.execute(delete(Allowance).where(Allowance.since < now - LONGEST_WINDOW))

@@ -8,7 +8,8 @@ from sqlalchemy.orm import Session
 from pbmserv.store.tables import SiteValue
 
 # mailbox_read: when the last whole pass over the mailbox began.  tidied: the last housekeeping.
-Moment = Literal["mailbox_read", "tidied"]
+# keys_forgotten: the latest Date of a mail whose key is gone.  keys_changed: the last key of an older reader.
+Moment = Literal["mailbox_read", "tidied", "keys_forgotten", "keys_changed"]
 
 
 def secret(session: Session) -> bytes:

@@ -323,11 +323,11 @@ class Offer(Base):
     """A game that someone has offered to others. Its row's lock guards its invitations."""
 
     __tablename__ = "offers"
-    __table_args__ = {"sqlite_autoincrement": True}
+    __table_args__ = (Index(None, "status", "asked_at"), {"sqlite_autoincrement": True})
 
     id: Mapped[int] = mapped_column(primary_key=True)
     kind: Mapped[OfferKind] = mapped_column(Text)
-    status: Mapped[OfferStatus] = mapped_column(Text, index=True)
+    status: Mapped[OfferStatus] = mapped_column(Text)
     created_at: Mapped[datetime]
     # When its latest invitation was queued.
     asked_at: Mapped[datetime | None]
@@ -337,12 +337,12 @@ class Offer(Base):
     master_id: Mapped[int | None] = mapped_column(ForeignKey("accounts.id", ondelete="SET NULL"))
     # The organiser's own mail, by which answers to all of its readers are known; and his words in it.
     message_id: Mapped[str] = mapped_column(default="", index=True)
-    subject: Mapped[str] = mapped_column(default="")
+    subject: Mapped[str] = mapped_column(default="", index=True)
     words: Mapped[str] = mapped_column(default="")
     # The board that it is about, and the colour of the seat that it offers there.
     board_id: Mapped[int | None] = mapped_column(ForeignKey("boards.id", ondelete="CASCADE"), index=True)
     colour: Mapped[str] = mapped_column(default="")
-    started_board_id: Mapped[int | None] = mapped_column(ForeignKey("boards.id", ondelete="CASCADE"))
+    started_board_id: Mapped[int | None] = _part_of("boards", index=True)
 
     invitations: Mapped[list["Invitation"]] = relationship(
         back_populates="offer", cascade="all, delete-orphan", order_by="Invitation.id"
@@ -361,7 +361,7 @@ class Invitation(Base):
     offer_id: Mapped[int] = _part_of("offers", index=True)
     account_id: Mapped[int | None] = _part_of("accounts", index=True)
     # Empty for a member who was named by his userid.
-    address: Mapped[str] = mapped_column(default="")
+    address: Mapped[str] = mapped_column(default="", index=True)
     # What the others know him as.
     name: Mapped[str] = mapped_column(default="")
     is_organiser: Mapped[bool] = mapped_column(default=False)
@@ -391,7 +391,7 @@ class Season(Base):
     places: Mapped[int] = mapped_column(default=0)
     # This round and those to come, as boards of accounts' ids, for as long as the players stay the same.
     plan: Mapped[list[Any]] = mapped_column(default=list)
-    is_over: Mapped[bool] = mapped_column(default=False)
+    is_over: Mapped[bool] = mapped_column(default=False, index=True)
 
     offer: Mapped[Offer] = relationship(back_populates="season")
 
@@ -420,6 +420,8 @@ class Rung(Base):
     # How many he wants at once.
     games: Mapped[int]
     joined_at: Mapped[datetime]
+    # Off while he has all his games, so that a tick need not look at him.
+    is_waiting: Mapped[bool] = mapped_column(default=True, index=True)
 
 
 class BlockedMailbox(Base):
@@ -490,12 +492,14 @@ class Press(Base):
 
 
 class ReceivedMail(Base):
-    """The key of a mail that was taken. Kept for good: a recreated IMAP folder offers old mail again."""
+    """The key of a mail that was taken. See `pbmserv.service.duplicates`."""
 
     __tablename__ = "received_mail"
 
     key: Mapped[str] = mapped_column(primary_key=True)
     received_at: Mapped[datetime]
+    # By its own Date.
+    dated: Mapped[datetime | None]
 
 
 class HeldMail(Base):

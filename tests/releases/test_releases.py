@@ -2,14 +2,17 @@
 
 import gzip
 import json
+from datetime import timedelta
 from pathlib import Path
 
 import pytest
 
 import pbmserv
 from pbmserv import cli
+from pbmserv.mail.incoming.reading import read_mail
 from pbmserv.service import held
-from tests.harness import Sent
+from pbmserv.service.intake import Arrival, receive
+from tests.harness import START, Sent, write_mail
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/club.backup"))
 each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
@@ -73,3 +76,15 @@ def test_its_records_verify_and_import(make_site, tmp_path, release):
         (tmp_path / "record.json").write_text(record, encoding="utf-8")
         assert cli.main(["--home", str(site.home), "import", str(tmp_path / "record.json")]) == 0
         assert site.export(number)["board"] == json.loads(record)["board"]
+
+
+def test_a_folder_that_offers_the_first_releases_mail_again_needs_no_key_to_match(make_site, tmp_path):
+    from_database(Path(__file__).parent / "1.0.0", tmp_path / "home")
+    site = make_site(tmp_path / "home")
+
+    def fate(days, is_backlog):
+        raw = write_mail("cat", "help", date=START + timedelta(days=days))
+        return receive(site.server, Arrival(read_mail(raw), raw, is_backlog=is_backlog)).fate
+
+    site.now += timedelta(days=60)
+    assert [fate(-1, True), fate(60, True), fate(-1, False)] == ["too old", "taken", "taken"]

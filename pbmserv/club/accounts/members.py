@@ -123,11 +123,3 @@ def close(context: Context, account: Account) -> None:
     account.status, account.password_hash, account.is_admin = "closed", "", False
     account.addresses.clear()
     context.session.execute(delete(Watcher).where(Watcher.account_id == account.id))
-
-
-def drop_unconfirmed(context: Context) -> None:
-    expired = context.now - tokens.LIFETIMES["confirm"]
-    context.session.execute(
-        delete(Account).where(Account.status == "unconfirmed", Account.created_at < expired)
-    )
-    context.session.execute(delete(Address).where(~Address.confirmed, Address.added_at < expired))

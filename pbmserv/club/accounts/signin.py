@@ -63,13 +63,6 @@ def sign_out_everybody(context: Context) -> None:
     context.session.execute(delete(WebKey))
 
 
-def drop_expired(context: Context) -> None:
-    for kind, lifetime in LIFETIMES.items():
-        context.session.execute(
-            delete(WebKey).where(WebKey.kind == kind, WebKey.issued_at < context.now - lifetime)
-        )
-
-
 def _issue(context: Context, kind: KeyKind, account_id: int, address: str, board_id: int | None) -> str:
     # In the shape of a mail's token, so it is blanked like one wherever somebody quotes it.
     secret = tokens.new_token()

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from datetime import timedelta
 from itertools import islice
 from typing import Any, Literal, NamedTuple
 
@@ -25,6 +26,7 @@ Outcome = Literal[
     "missed", "forgiven",
 ]  # fmt: skip
 MOST_LINES_KEPT = 60
+KEPT_AFTER_THE_END = timedelta(days=90)
 _NO_TRY_AT_ORDERS = ("talk", "missed", "forgiven")
 # A refused line with one of these words may tell of a hand, or of standing orders.
 _SECRET = re.compile(r"\b(?:cards?|trade|cash|sets?|standing|retreat|dice|losses|defend)", re.IGNORECASE)

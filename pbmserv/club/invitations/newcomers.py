@@ -1,14 +1,10 @@
 """People who are no members yet. Each has an `invited` account, named by his address, to hold his tokens."""
 
-from datetime import timedelta
-
-from sqlalchemy import delete, select
+from sqlalchemy import select
 
 from pbmserv.club.accounts import addresses, members, userids
 from pbmserv.club.context import Context
 from pbmserv.store.tables import Account, Address, Invitation
-
-FORGOTTEN_AFTER = timedelta(days=30)
 
 
 def invited_account(context: Context, address: str) -> Account:
@@ -42,9 +38,3 @@ def admit(context: Context, invitation: Invitation, own_name: str = "") -> Accou
 def is_banned(context: Context, address: str) -> bool:
     banned = select(Account.id).join(Address).where(Account.status == "banned", Address.confirmed)
     return context.session.scalar(banned.where(Address.address == address).limit(1)) is not None
-
-
-def forget_silent(context: Context) -> None:
-    """Their invitations and tokens go with them."""
-    is_old = Account.created_at < context.now - FORGOTTEN_AFTER
-    context.session.execute(delete(Account).where(Account.status == "invited", is_old))

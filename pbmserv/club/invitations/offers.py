@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from sqlalchemy import delete, func, select
+from sqlalchemy import select
 
 from pbmserv.club.accounts import members
 from pbmserv.club.boards import dealing, terms
@@ -251,13 +251,3 @@ def _master_named(context: Context, offer: Offer, name: OptionValue) -> Account 
     if name in ("me", organiser.address):
         return organiser.account
     return members.player_named(context, str(name)) if name else None
-
-
-def forget_old(context: Context) -> None:
-    """Forget offers that came to nothing, and people who never answered.
-
-    One that started is kept, since it says who agreed to the game, and friends go on answering its thread.
-    """
-    is_old = func.coalesce(Offer.asked_at, Offer.created_at) < context.now - newcomers.FORGOTTEN_AFTER
-    context.session.execute(delete(Offer).where(Offer.status != "started", is_old))
-    newcomers.forget_silent(context)

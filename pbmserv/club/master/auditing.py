@@ -26,6 +26,11 @@ def audit_for(match: Match, viewer: Account, turn: int | None) -> Note:
         raise PlayError(f"Only the players of board {board.id} and its master can have an audit.")
     if board.state is None:
         match.require_running()
+    if board.ended_at and match.context.now > board.ended_at + audit.KEPT_AFTER_THE_END:
+        raise PlayError(
+            f"Board {board.id} ended more than {audit.KEPT_AFTER_THE_END.days} days ago, so its audit is no "
+            "longer kept. Its record is."
+        )
     if turn is not None and not 0 < turn <= board.turn and not audit.entries(match, turn, turn):
         raise PlayError(f"Board {board.id} has had turns 1 to {board.turn}.")
     turns = [turn] if turn else range(max(1, board.turn - 1), board.turn + 1)

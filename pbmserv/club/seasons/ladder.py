@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from itertools import combinations
 
-from sqlalchemy import delete, func, select
+from sqlalchemy import ColumnElement, delete, func, select, true
 
 from pbmserv.club import budget
 from pbmserv.club.accounts import absences
@@ -44,6 +44,10 @@ class Climber:
     has_vanished: bool = False
 
     @property
+    def has_all(self) -> bool:
+        return len(self.boards) >= self.rung.games
+
+    @property
     def wants(self) -> int:
         return (
             0 if self.is_silent or self.has_vanished else min(self.room, self.rung.games - len(self.boards))
@@ -56,7 +60,7 @@ def set_games(context: Context, account: Account, game: str, games: int) -> None
         raise PlayError(f"The ladder keeps you in 1 to {MOST_GAMES} games. With 0 you leave it.")
     rung = context.session.get(Rung, (account.id, game))
     if rung and games:
-        rung.games = games
+        rung.games, rung.is_waiting = games, True
     elif rung:
         context.session.delete(rung)
     elif games:
@@ -74,21 +78,20 @@ def games_of(context: Context, account: Account) -> list[str]:
 
 
 def due(context: Context) -> list[str]:
-    """The games whose ladders have a pair to seat, or someone to drop."""
-    ladders = {
-        game: climbers(context, game) for game in context.session.scalars(select(Rung.game).distinct())
-    }
+    """The games whose ladders have a pair to seat, or someone to drop or to stop looking at."""
+    games = context.session.scalars(select(Rung.game).filter_by(is_waiting=True).distinct())
+    ladders = {game: climbers(context, game, is_waiting=True) for game in games}
     return [
         game
         for game, people in sorted(ladders.items())
-        if any(each.has_vanished for each in people) or next(_pairs(context, people), None)
+        if any(each.has_vanished or each.has_all for each in people) or next(_pairs(context, people), None)
     ]
 
 
 def run_due(context: Context, game: str) -> None:
     # Two workers must not both find the same player free.
     site.take_turns(context.session)
-    people = climbers(context, game)
+    people = climbers(context, game, is_waiting=True)
     with budget.at_clubs_cost(context):
         for climber in people:
             if climber.has_vanished:
@@ -99,10 +102,14 @@ def run_due(context: Context, game: str) -> None:
             for climber in (one, other):
                 climber.boards.append(match.board.id)
                 climber.room -= 1
+    for climber in people:
+        if not climber.has_vanished:
+            climber.rung.is_waiting = not climber.has_all
 
 
-def climbers(context: Context, game: str) -> list[Climber]:
-    """Everyone on a game's ladder, best first."""
+def climbers(context: Context, game: str, is_waiting: bool = False) -> list[Climber]:
+    """Everyone on a game's ladder, or only those who wait, best first."""
+    rungs = (Rung.game == game) & (Rung.is_waiting == true()) if is_waiting else Rung.game == game
     unfinished = (
         select(func.count())
         .select_from(Seat)
@@ -115,7 +122,7 @@ def climbers(context: Context, game: str) -> list[Climber]:
         .select_from(Rung)
         .join(Account)
         .outerjoin(Career, (Career.account_id == Rung.account_id) & (Career.game == game))
-        .where(Rung.game == game, Account.status == "active")
+        .where(rungs, Account.status == "active")
     )
     people = {}
     for rung, account, career, playing in context.session.execute(query).unique():
@@ -124,17 +131,18 @@ def climbers(context: Context, game: str) -> list[Climber]:
         people[account.id] = Climber(
             account, rung, NEWCOMERS_RATING if rating is None else rating, room, rung.joined_at
         )
-    _add_games(context, game, people)
+    _add_games(context, game, people, rungs)
     return sorted(people.values(), key=lambda each: (-each.rating, each.account.name))
 
 
-def _add_games(context: Context, game: str, people: dict[int, Climber]) -> None:
+def _add_games(context: Context, game: str, people: dict[int, Climber], rungs: ColumnElement[bool]) -> None:
+    theirs = select(Seat.board_id).join(Rung, Rung.account_id == Seat.account_id).where(rungs)
     is_recent = Board.ended_at.is_(None) | (Board.ended_at > context.now - REMEMBERED_FOR)
     query = (
         select(Board.id, Board.created_at, Board.ended_at, Seat.account_id, Seat.vacancy)
         .add_columns(Seat.turns_missed_running)
         .join(Seat)
-        .where(Board.game == game, Board.arranged_by == "ladder", is_recent)
+        .where(Board.id.in_(theirs), Board.game == game, Board.arranged_by == "ladder", is_recent)
     )
     tables = defaultdict(list)
     for seat in context.session.execute(query.order_by(Board.id)):
