@@ -131,10 +131,11 @@ def _add_seasons() -> None:
         _part_of("boards", "scores", "board_id"),
         sa.Column("points", sa.Double(), nullable=True),
         sa.Column("territories", sa.Integer(), nullable=False),
-        sa.Column("won", sa.Boolean(), nullable=False),
+        *(sa.Column(name, sa.Boolean(), nullable=False) for name in ("won", "is_marked")),
         sa.PrimaryKeyConstraint("season_id", "round", "account_id", name="pk_scores"),
     )
     op.create_index("ix_scores_board_id", "scores", ["board_id"])
+    op.create_index("ix_scores_is_marked_points", "scores", ["is_marked", "points"])
     op.create_table(
         "rungs",
         _part_of("accounts", "rungs", "account_id"),
@@ -145,7 +146,6 @@ def _add_seasons() -> None:
         sa.PrimaryKeyConstraint("account_id", "game", name="pk_rungs"),
     )
     op.create_index("ix_rungs_is_waiting", "rungs", ["is_waiting"])
-    op.create_index("ix_seasons_is_over", "seasons", ["is_over"])
 
 
 def _add_audit() -> None:

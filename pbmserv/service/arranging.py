@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from pbmserv.club.boards import arranged, deadlines
 from pbmserv.club.context import Context
 from pbmserv.club.seasons import ladder, rounds
 from pbmserv.service.held import alert_operator, contained
@@ -20,10 +21,8 @@ def due(context: Context) -> list[Job]:
 
 def follow_up(context: Context) -> None:
     """Call it last in a mail's transaction. A fault here undoes nothing that the mail did."""
-    if any(
-        board.arranged_by and (board.status == "over" or any(seat.vacancy for seat in board.seats))
-        for board in context.locked.values()
-    ):
+    if any(map(arranged.gives_work, context.locked.values())):
+        deadlines.set_wake_times(context)
         with contained(context, "following up a board"):
             for job in due(context):
                 job(context)

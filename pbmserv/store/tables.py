@@ -391,7 +391,7 @@ class Season(Base):
     places: Mapped[int] = mapped_column(default=0)
     # This round and those to come, as boards of accounts' ids, for as long as the players stay the same.
     plan: Mapped[list[Any]] = mapped_column(default=list)
-    is_over: Mapped[bool] = mapped_column(default=False, index=True)
+    is_over: Mapped[bool] = mapped_column(default=False)
 
     offer: Mapped[Offer] = relationship(back_populates="season")
 
@@ -400,6 +400,7 @@ class Score(Base):
     """One player's board in one round of a season. It has no points until the board has ended."""
 
     __tablename__ = "scores"
+    __table_args__ = (Index(None, "is_marked", "points"),)
 
     season_id: Mapped[int] = _part_of("seasons", primary_key=True)
     round: Mapped[int] = mapped_column(primary_key=True)
@@ -408,6 +409,8 @@ class Score(Base):
     points: Mapped[float | None]
     territories: Mapped[int] = mapped_column(default=0)
     won: Mapped[bool] = mapped_column(default=False)
+    # Its board has ended, or has had a free seat.
+    is_marked: Mapped[bool] = mapped_column(default=False)
 
 
 class Rung(Base):

@@ -6,7 +6,7 @@ from sqlalchemy import select
 
 from pbmserv.club import calendar
 from pbmserv.club.accounts import absences
-from pbmserv.club.boards import game_clock
+from pbmserv.club.boards import arranged, game_clock
 from pbmserv.club.boards.match import Match, matches_of
 from pbmserv.club.context import Context
 from pbmserv.store.tables import Account, Board, OutboxMail, Seat
@@ -138,6 +138,7 @@ def set_wake_times(context: Context) -> None:
     """Derive `wake_at`, which is all that a tick looks at, for each board that a transaction has locked."""
     for board in context.locked.values():
         board.wake_at = _wake_time(Match(context, board)) if board.status == "active" else end_of_pause(board)
+        arranged.mark(context.session, board)
     context.locked.clear()
 
 

@@ -32,6 +32,9 @@ def begin(context: Context, season: Season) -> None:
 
 def due(session: Session) -> list[int]:
     """The seasons that have a board to score, or a free seat and somebody to take it."""
+    marked = session.scalars(select(Score.season_id).filter_by(is_marked=True, points=None).distinct()).all()
+    if not marked:
+        return []
     unscored = select(Score).where(Score.season_id == Season.id, Score.points.is_(None))
     has_ended = unscored.join(Board).where(Board.status == "over").exists()
     free_seats = unscored.join(Seat, Seat.board_id == Score.board_id).where(
@@ -46,7 +49,7 @@ def due(session: Session) -> list[int]:
         .where(Invitation.part.in_(entrants.TAKING_PART), Account.id.not_in(seated.correlate(Season)))
     )
     query = select(Season, has_ended).where(
-        ~Season.is_over, has_ended | (free_seats.exists() & spare.exists())
+        Season.id.in_(marked), ~Season.is_over, has_ended | (free_seats.exists() & spare.exists())
     )
     return [
         season.id
