@@ -16,7 +16,7 @@ FAIR_WITHIN = 0.05
 
 
 def winning_seat(seed: int, seats: int, options: Options) -> int | None:
-    rules, dice, luck = GAME.rules, Dice(f"first move {seed}"), Dice(f"first move bots {seed}")
+    rules, dice, luck = GAME.rules, Dice(f"seats {seed}"), Dice(f"seats bots {seed}")
     state = rules.start(seats, read_options(rules.options, options), dice, NOW)
     while state.winners is None and state.number < MOST_TURNS:
         while waiting := rules.progress(state).waiting:

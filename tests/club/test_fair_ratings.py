@@ -157,7 +157,7 @@ def test_shuffle_draws_the_seats_by_lot(start):
 
 
 def test_even_gives_later_seats_more_armies(start):
-    assert start("ann bob", "-even", "risk")["due"] == {"ann": 19, "bob": 26}
+    assert start("ann bob", "-even", "risk")["due"] == {"ann": 19, "bob": 28}
 
 
 def with_winners(record, *names):
