@@ -24,6 +24,7 @@ WITH_A_HOME = {
     "restore": "club.backup",
     "queue": "",
     "admin": "add ann",
+    "map": "list",
 }
 WITH_A_FILE = ("parse", "adjudicate", "verify", "import", "restore")
 

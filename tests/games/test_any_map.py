@@ -41,7 +41,7 @@ def started(name, key, seats=2, **options):
     [
         *((kind, 2, {}) for kind in TEXTS),
         ("traps", 6, {}),
-        ("traps", 4, {"teams": "2v2", "fog": "full"}),
+        ("traps", 4, {"teams": 2, "fog": "full"}),
     ],
 )
 def test_bots_play_a_whole_game_and_every_order_and_example_is_legal(name, kind, seats, options):
