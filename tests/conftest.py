@@ -7,7 +7,7 @@ import pytest
 from pbmserv.club.boards import bots, dealing
 from tests.harness import Site
 
-pytest_plugins = ["tests.servers.fixtures", "tests.store.old_sqlite"]
+pytest_plugins = ["tests.servers.fixtures", "tests.shortcuts", "tests.store.old_sqlite"]
 
 
 @pytest.fixture(autouse=True)

@@ -2,45 +2,22 @@
 
 import sqlite3
 from contextlib import closing
-from email.headerregistry import HeaderRegistry
-from functools import lru_cache
 
 import pytest
-from argon2 import PasswordHasher
 
-from pbmserv.club.accounts import passwords
 from pbmserv.service.mailer import Mailer
 from tests.club.table import MEMBERS, Table
 from tests.harness import START, Site
-
-parsed_header = lru_cache(1024)(HeaderRegistry.__call__)
-
-
-def cheap_hasher():
-    return PasswordHasher(time_cost=1, memory_cost=8, parallelism=1)
 
 
 def connect(site):
     return closing(sqlite3.connect(site.server.database.engine.url.database))
 
 
-@pytest.fixture(autouse=True)
-def cheap_passwords(monkeypatch):
-    monkeypatch.setattr(passwords, "_hasher", cheap_hasher)
-
-
-@pytest.fixture(autouse=True)
-def cheap_headers(monkeypatch):
-    """The standard library parses a header anew each time it is read, which is a quarter of a test's time."""
-    monkeypatch.setattr(HeaderRegistry, "__call__", parsed_header)
-
-
 @pytest.fixture(scope="session")
 def club_and_snapshot(tmp_path_factory):
     site = Site(tmp_path_factory.mktemp("club"), limits={"mails_per_hour": 10_000})
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(passwords, "_hasher", cheap_hasher)
-        site.signup(*MEMBERS)
+    site.signup(*MEMBERS)
     with site.server, closing(sqlite3.connect(":memory:")) as snapshot:
         with connect(site) as live:
             live.backup(snapshot)

@@ -8,9 +8,7 @@ from functools import partial
 import msgspec
 import pytest
 
-from pbmserv.club.accounts import passwords
 from pbmserv.settings import Settings
-from tests.commands.promises import cheap_hasher
 from tests.harness import START, Site
 
 
@@ -46,11 +44,6 @@ class ReusedSite:
 
     def _database(self):
         return closing(sqlite3.connect(self.site.server.database.engine.url.database))
-
-
-@pytest.fixture(autouse=True)
-def cheap_hashing(monkeypatch):
-    monkeypatch.setattr(passwords, "_hasher", cheap_hasher)
 
 
 @pytest.fixture(scope="session")

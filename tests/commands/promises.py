@@ -2,9 +2,7 @@
 
 import re
 from contextlib import suppress
-from functools import cache, partial
-
-from argon2 import PasswordHasher
+from functools import partial
 
 from pbmserv.club.tokens import TOKEN_PATTERN
 from pbmserv.commands import parser
@@ -34,11 +32,6 @@ _BESIDE_ITS_USERID = re.compile(rf"(?<!\S)ann {PASSWORD}(?!\S)")
 
 class _UndoError(Exception):
     pass
-
-
-@cache
-def cheap_hasher():
-    return PasswordHasher(time_cost=1, memory_cost=8, parallelism=1)
 
 
 def check_promises(site, text):

@@ -13,8 +13,9 @@ with atheris.instrument_imports(
     include=["pbmserv.commands", "pbmserv.engine.notation.table_talk", "pbmserv.club.boards.terms"]
 ):
     from pbmserv.club.accounts import passwords
-    from tests.commands.promises import PIECES, cheap_hasher, check_promises
+    from tests.commands.promises import PIECES, check_promises
     from tests.harness import Site
+    from tests.shortcuts import cheap_hasher
 
 
 def text_from(data: bytes) -> str:

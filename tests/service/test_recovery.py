@@ -5,10 +5,9 @@ from datetime import timedelta
 import pytest
 
 from tests.cli.conftest import run
-from tests.club.conftest import cheap_headers, cheap_passwords
 from tests.harness import password_of, write_mail, write_reply
 
-__all__ = ["cheap_headers", "cheap_passwords", "run"]
+__all__ = ["run"]
 
 
 class Club:

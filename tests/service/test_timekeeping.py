@@ -12,11 +12,11 @@ from pbmserv.service.timekeeping import watch
 from pbmserv.store import allowances, leases
 from pbmserv.store import site as site_values
 from pbmserv.store.tables import Account, OutboxMail, Token
-from tests.club.conftest import cheap_headers, cheap_passwords, club_and_snapshot, site, start
+from tests.club.conftest import club_and_snapshot, site, start
 from tests.club.table import heard, make_admin, only
 from tests.harness import START, Site, password_of, write_reply
 
-__all__ = ["cheap_headers", "cheap_passwords", "club_and_snapshot", "site", "start"]
+__all__ = ["club_and_snapshot", "site", "start"]
 
 MINUTE, HOUR, DAY = timedelta(minutes=1), timedelta(hours=1), timedelta(days=1)
 YEAR, EPOCH = 365 * DAY, datetime(1970, 1, 1, 0, 5, tzinfo=UTC)

@@ -8,13 +8,11 @@ from functools import partial
 import pytest
 from sqlalchemy import event, text
 
-from pbmserv.club.accounts import passwords
 from pbmserv.club.boards import clock
 from pbmserv.mail.incoming.reading import read_mail
 from pbmserv.service import ticker
 from pbmserv.service.intake import Arrival, receive
 from pbmserv.service.timekeeping import watch
-from tests.club.conftest import cheap_hasher
 from tests.harness import password_of, write_mail, write_reply
 from tests.servers.system import wait_until
 
@@ -22,8 +20,7 @@ _WAITING = text("SELECT count(*) FROM pg_locks WHERE NOT granted")
 
 
 @pytest.fixture
-def make_club(make_site, postgres_url, monkeypatch):
-    monkeypatch.setattr(passwords, "_hasher", cheap_hasher)
+def make_club(make_site, postgres_url):
     return partial(make_site, database=postgres_url)
 
 
