@@ -96,7 +96,7 @@ def winners(players: Sequence[Player], seed: str) -> tuple[str, ...]:
     return state.winners or ()
 
 
-def share_won(player: Player, rival: Player, seats: int, games: int, seed: str = "classic") -> float:
+def share_won(player: Player, rival: Player, seats: int, games: int, seed: str = "baseline") -> float:
     """Each deal is played from every seat, since the first has the advantage."""
     wins = 0
     for game in range(games):

@@ -6,11 +6,11 @@ from typing import Final
 
 from pbmserv.games.risk.bot.chances import expected_loss, troops_for
 from pbmserv.games.risk.bot.plan import Plan
-from pbmserv.games.risk.rules.actions.land import overrun_dice
+from pbmserv.games.risk.rules.actions.land import DEFENCE_DICE, overrun_dice
 from pbmserv.games.risk.rules.orders import Attack, Limits, Overrun, Party
 
 # It attacks with this chance or better, and a detachment is made this sure to win.
-LEAST_CHANCE: Final = 0.7
+LEAST_CHANCE: Final = 0.6
 SURE_ENOUGH: Final = 0.95
 AVERAGE_DIE: Final = 3.5
 # With this many times the defenders, big dice win for next to nothing.
@@ -90,7 +90,9 @@ def _attack(plan: Plan, source: str, target: str) -> bool:
         party = Party(source, detachment)
     else:
         party = Party(source, None, None if holding.armour else 0, None if holding.fighters else 0)
-    attack = Attack(party, target, Limits(until=max(1, defenders // 3) if defenders else None))
+    # It breaks off before it would throw no more dice than the defender.
+    until = max(min(defenders, DEFENCE_DICE), defenders // 3)
+    attack = Attack(party, target, Limits(until=until or None))
     if party.armies is None and _should_overrun(plan, troops, defenders):
         if not plan.order(Overrun(source, target)):
             return False

@@ -45,8 +45,8 @@ def troops_for(chance: float, defenders: int) -> int:
 
 
 def expected_loss(defenders: int) -> int:
-    """What an attack loses that is strong enough to be all but sure."""
+    """What an attack loses that is strong enough to be all but sure, rounded down."""
     if defenders > MOST_DEFENDERS:
         return expected_loss(MOST_DEFENDERS) * defenders // MOST_DEFENDERS
     troops = 2 * defenders + ATTACK_DICE + 1
-    return round(troops - prospect(troops, defenders).survivors)
+    return int(troops - prospect(troops, defenders).survivors)
