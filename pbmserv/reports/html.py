@@ -6,7 +6,6 @@ lines, which travels unencoded.
 """
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from html import escape
 from itertools import groupby, zip_longest
 from typing import Any
@@ -64,8 +63,7 @@ _CALLOUT = (
     'background:{};border-left:5px solid {}">{}</p>'
 )
 _NOTICE, _ALARM = ("c", "#fff6d6", "#f0b400"), ("a", "#fde6e3", "#d2382b")
-_BULLETS = '<ul style="margin:6px 0;padding-left:22px">{}</ul>'
-_BADGED = '<ul class=l style="margin:6px 0;padding:0;list-style:none">{}</ul>'
+_BULLETS = '<ul class=l style="margin:6px 0;padding:0;list-style:none">{}</ul>'
 _VERBATIM = (
     '<div class=v style="margin:10px 0;padding:10px;border-radius:6px;background:#f1f4f8;'
     'font:13px/1.5 Menlo,Consolas,monospace">{}</div>'
@@ -125,11 +123,11 @@ def _block(block: Block, notation: Notation[Any]) -> str:
         case Callout():
             return _CALLOUT.format(*(_ALARM if block.alarm else _NOTICE), _prose(block.text, notation))
         case Bullets():
-            return _bullets(block, notation)
+            return _bullets(block)
         case Verbatim():
             return _VERBATIM.format("\n".join(_barred(block.lines)))
         case Table():
-            return _table(block, notation)
+            return _table(block)
         case Picture():
             return _PICTURE.format(escape(block.name), escape(block.alt), _WIDTH)
         case SmallPrint():
@@ -138,10 +136,12 @@ def _block(block: Block, notation: Notation[Any]) -> str:
             return _LINK.format(escape(block.url), _prose(block.label, notation))
 
 
-@lru_cache(2048)
 def _prose(text: str, notation: Notation[Any]) -> str:
-    line = " ".join(text.split())
-    return ("" if is_inert(line, notation) else _BAR) + escape(line, quote=False)
+    return ("" if is_inert(" ".join(text.split()), notation) else _BAR) + _words(text)
+
+
+def _words(text: str) -> str:
+    return escape(" ".join(text.split()), quote=False)
 
 
 def _badge(player: PlayerId | None) -> str:
@@ -152,18 +152,10 @@ def _badge(player: PlayerId | None) -> str:
     return f"<b class={name} style=color:{colours.strong}>{colours.glyph}</b> "
 
 
-def _bullets(bullets: Bullets, notation: Notation[Any]) -> str:
-    """A list, in which the seats' badges take the place of the bullets."""
-    if not any(item.colour for item in bullets.items):
-        return _BULLETS.format("".join(f"\n<li>{_prose(item.text, notation)}" for item in bullets.items))
-    items = (_marked(item.text, _badge(item.colour) or _DOT, notation) for item in bullets.items)
-    return _BADGED.format("".join(f"\n<li>{item}" for item in items))
-
-
-def _marked(text: str, mark: str, notation: Notation[Any]) -> str:
-    """Text behind a badge or a dot. Its bar, if it needs one, must come before even that."""
-    line = _prose(text, notation)
-    return _BAR * line.startswith(_BAR) + mark + line.removeprefix(_BAR)
+def _bullets(bullets: Bullets) -> str:
+    """A list, in which a seat's badge may take the place of a bullet. Its bar comes before even that."""
+    items = (f"{_BAR}{_badge(item.colour) or _DOT}{_words(item.text)}" for item in bullets.items)
+    return _BULLETS.format("".join(f"\n<li>{item}" for item in items))
 
 
 def _barred(lines: Sequence[str]) -> Iterator[str]:
@@ -180,15 +172,13 @@ def _barred(lines: Sequence[str]) -> Iterator[str]:
             yield f"<div>{_BAR}{line}</div>"
 
 
-def _table(table: Table, notation: Notation[Any]) -> str:
-    rows = [_HEADER_ROW.format(_cells("th", table.headers, None, notation))]
-    rows += [f"<tr>{_cells('td', row.cells, row.colour, notation)}" for row in table.rows]
+def _table(table: Table) -> str:
+    rows = [_HEADER_ROW.format(_cells("th", table.headers, None))]
+    rows += [f"<tr>{_cells('td', row.cells, row.colour)}" for row in table.rows]
     return _TABLE.format("\n".join(rows))
 
 
-def _cells(tag: str, cells: Sequence[str], player: PlayerId | None, notation: Notation[Any]) -> str:
-    """A row's cells. Some programs quote a row as one line and some a cell as one, so both are guarded."""
-    first = _marked(cells[0], _badge(player), notation)
-    if _prose(" ".join(cells), notation).startswith(_BAR):
-        first = _BAR + first.removeprefix(_BAR)
-    return "".join(f"<{tag}>{cell}" for cell in (first, *(_prose(cell, notation) for cell in cells[1:])))
+def _cells(tag: str, cells: Sequence[str], player: PlayerId | None) -> str:
+    """A row's cells. Some programs quote a row as one line and some a cell as one, so each has a bar."""
+    first, *others = map(_words, cells)
+    return "".join(f"<{tag}>{_BAR}{cell}" for cell in (_badge(player) + first, *others))

@@ -1,5 +1,6 @@
 """A document as plain text: within 72 columns, with no alignment, and with nothing to read as an order."""
 
+import re
 import textwrap
 from collections.abc import Iterator
 from functools import lru_cache
@@ -24,6 +25,10 @@ WIDTH = 72
 # A sentence may break so that one piece looks like an order; a narrower wrap nearly always cures it.
 _WIDTHS_TRIED = (WIDTH, 66, 60, 54)
 _DEEPEST_INDENT = 8
+# The spaces of `Middle East (mid, 3)`, at which an item of a list is not broken.
+_WITHIN_A_NAME = re.compile(
+    r"(?<=[a-z]) (?=\([a-z]{3}[,)])|(?<=\([a-z]{3},) |(?<=[A-Z][a-z]{2})([a-z]*+) (?=[A-Z])"
+)
 
 
 def as_text(document: Document, notation: Notation[Any]) -> str:
@@ -39,9 +44,9 @@ def _pieces(block: Block, notation: Notation[Any]) -> Iterator[str]:
         case Paragraph() | Callout() | SmallPrint():
             yield _prose(block.text, notation)
         case Bullets():
-            yield from (_prose(item.text, notation, "* ") for item in block.items)
+            yield from (_item(item.text) for item in block.items)
         case Table():
-            yield from (_prose(row.sentence, notation, "* ") for row in block.rows)
+            yield from (_item(row.sentence) for row in block.rows)
         case Link():
             yield _prose(f"{block.label}:", notation)
             yield block.url if is_inert(block.url, notation) else BAR + block.url
@@ -50,12 +55,19 @@ def _pieces(block: Block, notation: Notation[Any]) -> Iterator[str]:
 
 
 @lru_cache(2048)
-def _prose(text: str, notation: Notation[Any], bullet: str = "") -> str:
+def _prose(text: str, notation: Notation[Any]) -> str:
     for width in _WIDTHS_TRIED:
-        lines = _wrapped(" ".join(text.split()), width, bullet, " " * len(bullet))
+        lines = _wrapped(" ".join(text.split()), width, "", "")
         if all(is_inert(line, notation) for line in lines):
             return "\n".join(lines)
-    return _barred(bullet + text)
+    return _barred(text)
+
+
+@lru_cache(256)
+def _item(text: str) -> str:
+    """Lists hold nearly all that differs from mail to mail, so their bullet is the bar, and none is tried."""
+    glued = _WITHIN_A_NAME.sub("\\1\0", " ".join(text.split()))
+    return "\n".join(_wrapped(glued, WIDTH, BAR, f"{BAR}  ")).replace("\0", " ")
 
 
 def _barred(text: str) -> str:

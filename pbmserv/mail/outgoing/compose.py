@@ -1,19 +1,14 @@
-"""Writes an outgoing mail as bytes, with `email.mime`, which is several times faster than `EmailMessage`."""
+"""Writes an outgoing mail as bytes. `email` only encodes: its generator would take a picture line by line."""
 
 import re
+from base64 import encodebytes
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from email.charset import QP, Charset
 from email.header import Header
-from email.message import Message
-from email.mime.application import MIMEApplication
-from email.mime.image import MIMEImage
-from email.mime.multipart import MIMEMultipart
-from email.mime.text import MIMEText
-from email.policy import Compat32
-from email.utils import format_datetime, quote
-from typing import Any
+from email.utils import encode_rfc2231, format_datetime, quote
+from typing import NamedTuple
 
 from pbmserv.mail.addresses import wire_address
 from pbmserv.mail.text import one_line
@@ -26,13 +21,21 @@ _BOUNDARY_MARK = "=_"
 _BARE_TEXT = re.compile(rf"(?:[\t -~]{{0,{_MAX_LINE}}}+\n)*+")
 _NAME = re.compile(r"[A-Za-z0-9_.-]+")
 _MESSAGE_ID = re.compile(r"<[!-;=?-~]{1,980}>")
+_QUOTING = Charset("utf-8")
+_QUOTING.body_encoding = QP
 
 
-class _Policy(Compat32):
-    """Writes each header as given. To fold them again would double the time, and could split a Message-ID."""
+class _Part(NamedTuple):
+    content_type: str
+    # Written as given. To fold them again would double the time, and could split a Message-ID.
+    headers: list[tuple[str, str]]
+    body: bytes
 
-    def fold_binary(self, name: str, value: str) -> bytes:
-        return f"{name}: {value}\r\n".encode()
+    def as_bytes(self) -> bytes:
+        headers = [("Content-Type", self.content_type), ("MIME-Version", "1.0"), *self.headers]
+        return (
+            "".join(f"{name}: {value}\r\n" for name, value in headers if value).encode() + b"\r\n" + self.body
+        )
 
 
 @dataclass(frozen=True)
@@ -59,11 +62,8 @@ class Draft:
 
 def compose(draft: Draft) -> bytes:
     """The mail with CRLF endings, in 7 bits unless an address has a non-ASCII local part."""
-    message = _body(draft)
-    for name, value in _headers(draft):
-        if value:
-            message[name] = value
-    return message.as_bytes(policy=_Policy(linesep="\r\n"))
+    body = _body(draft)
+    return body._replace(headers=[*body.headers, *_headers(draft)]).as_bytes()
 
 
 def _headers(draft: Draft) -> Iterator[tuple[str, str]]:
@@ -103,40 +103,46 @@ def _message_ids(ids: tuple[str, ...]) -> str:
     return "\r\n ".join(each for each in bracketed if _MESSAGE_ID.fullmatch(each))
 
 
-def _body(draft: Draft) -> Message:
+def _body(draft: Draft) -> _Part:
     text = _text_part("plain", draft.text)
     images = [_image_part(content_id, png) for content_id, png in draft.images.items()]
-    files = [_file_part(name, content) for name, content in draft.attachments.items()]
+    files = [_file_part("application/json", "attachment", *each) for each in draft.attachments.items()]
     if draft.html is None:
         return _multipart("mixed", [text, *images, *files])
-    page = _multipart("related", [_text_part("html", draft.html), *images], type="text/html")
+    page = _multipart("related", [_text_part("html", draft.html), *images], '; type="text/html"')
     return _multipart("mixed", [_multipart("alternative", [text, page]), *files])
 
 
-def _multipart(kind: str, parts: list[Message], **parameters: Any) -> Message:
-    return parts[0] if len(parts) == 1 else MIMEMultipart(kind, _BOUNDARY_MARK + kind, parts, **parameters)
+def _multipart(kind: str, parts: list[_Part], parameters: str = "") -> _Part:
+    if len(parts) == 1:
+        return parts[0]
+    line = f"--{_BOUNDARY_MARK}{kind}".encode()
+    body = b"".join(b"%b\r\n%b\r\n" % (line, part.as_bytes()) for part in parts)
+    content_type = f'multipart/{kind}{parameters}; boundary="{_BOUNDARY_MARK}{kind}"'
+    return _Part(content_type, [], b"%b%b--\r\n" % (body, line))
 
 
-def _text_part(subtype: str, text: str) -> Message:
+def _text_part(subtype: str, text: str) -> _Part:
     text = text.encode(errors="replace").decode().replace("\r\n", "\n").replace("\r", "\n")
     text = text.removesuffix("\n") + "\n"
-    # Left to itself, `email` writes UTF-8 in base64, which nobody can read in a Maildir.
-    charset: Any = Charset("utf-8")
-    charset.body_encoding = None if _BARE_TEXT.fullmatch(text) and f"--{_BOUNDARY_MARK}" not in text else QP
-    return MIMEText(text, subtype, charset)
+    is_bare = _BARE_TEXT.fullmatch(text) and f"--{_BOUNDARY_MARK}" not in text
+    # Not base64, which nobody can read in a Maildir.
+    encoding, body = ("7bit", text) if is_bare else ("quoted-printable", _QUOTING.body_encode(text))
+    headers = [("Content-Transfer-Encoding", encoding)]
+    return _Part(f'text/{subtype}; charset="utf-8"', headers, body.replace("\n", "\r\n").encode())
 
 
-def _image_part(content_id: str, png: bytes) -> Message:
+def _image_part(content_id: str, png: bytes) -> _Part:
     if not _MESSAGE_ID.fullmatch(f"<{content_id}>"):
         raise ValueError(f"{content_id!r} cannot be a content id")
-    part = MIMEImage(png, "png")
-    part["Content-ID"] = f"<{content_id}>"
-    name = content_id.partition("@")[0].removesuffix(".png") + ".png"
-    part.add_header("Content-Disposition", "inline", filename=name)
-    return part
+    part = _file_part("image/png", "inline", content_id.partition("@")[0].removesuffix(".png") + ".png", png)
+    return part._replace(headers=[*part.headers, ("Content-ID", f"<{content_id}>")])
 
 
-def _file_part(name: str, content: bytes) -> Message:
-    part = MIMEApplication(content, "json")
-    part.add_header("Content-Disposition", "attachment", filename=one_line(name))
-    return part
+def _file_part(content_type: str, disposition: str, name: str, content: bytes) -> _Part:
+    named = f'="{name}"' if _NAME.fullmatch(name) else f"*={encode_rfc2231(one_line(name), 'utf-8')}"
+    headers = [
+        ("Content-Transfer-Encoding", "base64"),
+        ("Content-Disposition", f"{disposition}; filename{named}"),
+    ]
+    return _Part(content_type, headers, encodebytes(content).replace(b"\n", b"\r\n"))
