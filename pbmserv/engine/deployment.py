@@ -93,10 +93,10 @@ class Deployment:
         """Trade, then place. Returns the faults by index; other kinds of order are passed over."""
         faults = {}
         for index, order in enumerate(orders):
-            if isinstance(order, Cards) and (fault := self.trade(order.cards)):
+            if type(order) is Cards and (fault := self.trade(order.cards)):
                 faults[index] = fault
         for index, order in enumerate(orders):
-            if isinstance(order, Place) and (fault := self.place(order.territory, order.count)):
+            if type(order) is Place and (fault := self.place(order.territory, order.count)):
                 faults[index] = fault
         return faults
 

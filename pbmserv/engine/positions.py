@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import starmap
 from typing import Annotated, Any, TypeVar
 
 import msgspec
@@ -125,7 +126,7 @@ def check_territories(game_map: GameMap, codes: Collection[str]) -> None:
 
 def read_board(game_map: GameMap, board: Mapping[str, tuple[PlayerId, int]]) -> dict[str, Holding]:
     check_territories(game_map, board)
-    return {code: Holding(*holding) for code, holding in board.items()}
+    return dict(zip(board, starmap(Holding, board.values()), strict=True))
 
 
 def check_players(key: str, given: Mapping[PlayerId, object], players: Collection[PlayerId]) -> None:

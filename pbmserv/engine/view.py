@@ -47,7 +47,7 @@ def seat_of(viewer: Viewer) -> PlayerId | None:
     return viewer if isinstance(viewer, str) else None
 
 
-class Holding(Struct, frozen=True, array_like=True):
+class Holding(Struct, frozen=True, array_like=True, gc=False):
     owner: PlayerId
     armies: int
     armour: int = 0
@@ -66,7 +66,7 @@ class Navy(Struct, frozen=True, omit_defaults=True):
     stacked_with: PlayerId | None = None
 
 
-class Arrow(Struct, frozen=True, array_like=True):
+class Arrow(Struct, frozen=True, array_like=True, gc=False):
     """A march or voyage to draw. Each end is a territory or a sea."""
 
     player: PlayerId

@@ -18,6 +18,7 @@ _LONGEST_SENTENCE = 400
 _MOST_CLAUSES = 12
 _MOST_TRIES = 150
 _PLAIN_ORDER = re.compile(r"\W*+[a-z]{3} (?:[0-9]++|all)(?: ?-?> ?[a-z]{3})?\s*+", re.IGNORECASE)
+_ASKS_NOTHING = re.compile(rf"(?:{_PLAIN_ORDER.pattern}|pass|wait|cards(?: [a-z]{{3}}){{3}})?", re.IGNORECASE)
 # A full stop ends a sentence, but not within a date, a userid or "10 Aug. to".
 _SENTENCE = re.compile(
     r"(?:[^.!?\n]|\.(?=[\w/+-])|(?<=[0-9a-z])\.(?= (?:[0-9]{1,2}\b(?! ?-?>)|to |- )))++[.!?]*+"
@@ -84,7 +85,7 @@ def find_wishes(
     seat_names: Collection[str] = (),
 ) -> Wishes:
     """The requests that were typed outside press. Of an away note or a joke, only keywords count."""
-    if all(not text or _PLAIN_ORDER.fullmatch(text) for text in typed(body)):
+    if all(map(_ASKS_NOTHING.fullmatch, typed(body))):
         return Wishes((), body)
     own = _own_words(body, seat_names)
     start, closing = _closing_text(own, applies)

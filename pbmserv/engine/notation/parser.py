@@ -89,13 +89,17 @@ class OrderParser(Generic[OrderT]):
         return str(order)
 
     def read(self, text: str, names: Names) -> Script[OrderT]:
-        # Logs, bots and the web page write every order as the server spells it, and that is read quickly.
+        if (orders := self.as_spelt(text)) is None:
+            return self.read_lines(lines_of(text), names)
+        return Script(tuple(map(Line, count(1), text.split("\n"), orders)))
+
+    def as_spelt(self, text: str) -> list[OrderT] | None:
+        """The orders, if each line is one as the server spells it. Logs, bots and the page write no other."""
         typed = text.split("\n") if text else []
-        if len(typed) <= MOST_ORDERS and max(map(len, typed), default=0) <= _LONGEST_REMEMBERED:
-            orders: list[Any] = list(map(self._canonical, typed))
-            if all(orders):
-                return Script(tuple(map(Line, count(1), typed, orders)))
-        return self.read_lines(lines_of(text), names)
+        if len(typed) > MOST_ORDERS or (typed and max(map(len, typed)) > _LONGEST_REMEMBERED):
+            return None
+        orders: list[Any] = list(map(self._canonical, typed))
+        return orders if all(orders) else None
 
     def read_lines(self, body: Sequence[BodyLine], names: Names) -> Script[OrderT]:
         players = _players(names) if PLAYER in self._formal.grammar.kinds else ()

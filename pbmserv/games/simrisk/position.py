@@ -10,9 +10,10 @@ from pbmserv.engine import positions
 from pbmserv.engine.dice import Dice
 from pbmserv.engine.fog import known_board
 from pbmserv.engine.maps.choosing import chosen_map
-from pbmserv.engine.notation.framing.framed import Horizon, orders_for_now
+from pbmserv.engine.notation.framing.framed import Horizon, is_plain, orders_for_now
 from pbmserv.engine.order_sheet import Sheet, revise
 from pbmserv.engine.rules import Submitted
+from pbmserv.engine.script import Refused
 from pbmserv.engine.teams import mates_of
 from pbmserv.engine.view import Names, PlayerId
 from pbmserv.games.simrisk.bot import choose_orders
@@ -37,10 +38,9 @@ def adjudicate(position: dict[str, Any]) -> dict[str, Any]:
     state = _state_of(given)
     orders, refused = {}, {}
     for player in sorted(given.orders):
-        revision = _revised(given, state, player)
-        orders[player] = revision.state.orders
-        if revision.refused:
-            refused[player] = positions.write_refused(revision.refused)
+        orders[player], refusals = _taken(given, state, player)
+        if refusals:
+            refused[player] = positions.write_refused(refusals)
     after = turn.run(state, orders, dice=None)
     events = after.last or Events(state.phase)
     result: dict[str, Any] = {
@@ -76,6 +76,16 @@ def suggest(position: dict[str, Any], player: PlayerId, luck: Dice) -> Sequence[
 def position_of(view: SimView, names: Names) -> dict[str, Any]:
     orders = {names[mate]: "\n".join(map(str, sent)) for mate, sent in view.mates_orders.items()}
     return positions.write_view(view, names) | {"orders": orders}
+
+
+def _taken(given: _Position, state: State, player: PlayerId) -> tuple[Sequence[SimOrder], Sequence[Refused]]:
+    """A player's orders that stand, and his refused lines. A program's are mostly all canonical and legal."""
+    text = given.orders[player]
+    spelt = NOTATION.on_map(state.map).as_spelt(text) if is_plain(text) else None
+    if spelt is not None and not turn.faults(state, player, spelt):
+        return spelt, ()
+    revision = _revised(given, state, player)
+    return revision.state.orders, revision.refused
 
 
 def _revised(given: _Position, state: State, player: PlayerId) -> Submitted[Sheet[SimOrder]]:

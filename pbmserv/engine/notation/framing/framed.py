@@ -22,9 +22,8 @@ from pbmserv.prose.lines import BodyLine, lines_of
 MOST_FRAMED_LINES = 200
 TOO_FAR = "too-far-ahead"
 
-# Orders as the server spells them have no framing, and most lines are such.
 _PLAIN = re.compile(
-    r"(?:(?:(?!add|and)[a-z]{3} (?:[0-9]++|all)(?: -> [a-z]{3})?|CARDS(?: [a-z]{3}){3}|PASS)?\n)*+"
+    r"(?:(?:(?!add|and)[a-z]{3} (?:[0-9]++|all)(?: -> [a-z]{3})?|CARDS(?: [a-z]{3}){3}|PASS|WAIT)?\n)*+"
 )
 _EMOJI_AND_SPACE = " " + "".join(map(chr, (*range(0x2600, 0x2794), *range(0x1F300, 0x1FB00))))
 _TOO_MANY = f"at most {MOST_FRAMED_LINES} lines of a mail may speak of turns or earlier orders; send fewer"
@@ -68,9 +67,14 @@ class Framed(Generic[OrderT]):
         return list(dict.fromkeys(found))
 
 
+def is_plain(text: str) -> bool:
+    """Whether all lines are orders as the server spells them, which have no framing. Most lines are such."""
+    return bool(_PLAIN.fullmatch(f"{text}\n"))
+
+
 def orders_for_now(text: str, notation: Notation[OrderT], names: Names, horizon: Horizon) -> Script[OrderT]:
     """The orders in a text that would run in the open turn."""
-    if _PLAIN.fullmatch(f"{text}\n"):
+    if is_plain(text):
         return notation.read(text, names)
     return read_framed(lines_of(text), notation, names, horizon).script
 
@@ -116,7 +120,7 @@ class _Frames(Generic[OrderT]):
             text = _tidied(line.text) if line.is_typed else ""
             if not text or text.startswith("|") or ends_wrapped_sentence(above, line.text):
                 self.pieces.append(self._splitter.piece(number, line.text))
-            elif _PLAIN.fullmatch(f"{text}\n") or self._takes_a_turn_for_a_place(text):
+            elif is_plain(text) or self._takes_a_turn_for_a_place(text):
                 finder.pass_over(text)
                 self.pieces.append(self._splitter.piece(number, line.text))
             else:
@@ -198,7 +202,9 @@ class _Frames(Generic[OrderT]):
 
 
 def _tidied(line: str) -> str:
-    return " ".join(clean(line).replace("’", "'").strip(_EMOJI_AND_SPACE).split())
+    if not (line.isascii() and line.isprintable()):
+        line = clean(line).replace("’", "'").strip(_EMOJI_AND_SPACE)
+    return " ".join(line.split())
 
 
 def _ahead(when: When, turn: int) -> range:

@@ -27,9 +27,8 @@ class Columns:
     def follow(self, orders: Sequence[Order]) -> dict[int, Fault]:
         """Take in the marches. Returns the faults by index; other kinds of order are passed over."""
         faults = []
-        march = self.march
         for index, order in enumerate(orders):
-            if isinstance(order, Move) and (fault := march(order)):
+            if type(order) is Move and (fault := self.march(order)):
                 faults.append((index, order, fault))
         if not faults:
             return {}
@@ -72,11 +71,9 @@ def resolve(
 ) -> tuple[dict[str, Holding], Events]:
     """March every column at once. Returns the board, and the events in map order."""
     rank = game_map.rank
-    ranked = sorted([(rank[source], rank[target], source, target) for source, target in columns])
-    marches = {
-        (source, target): Arrow(board[source].owner, source, target, columns[source, target])
-        for _, _, source, target in ranked
-    }
+    size = len(rank)
+    ranked = sorted(columns, key=lambda route: rank[route[0]] * size + rank[route[1]])
+    marches = {route: Arrow(board[route[0]].owner, *route, columns[route]) for route in ranked}
     crossings = _crossings(marches, teams) if crossings_fight else []
     fallen = border_losses(crossings)
 
