@@ -56,5 +56,5 @@ def lay_out(view: View, atlas: Atlas) -> Layout:
 
 def arrow_stops(labels: Mapping[str, Label], atlas: Atlas) -> dict[str, list[Stop]]:
     """Where arrows may end, by territory or sea."""
-    seas = {code: [Stop(box.centre, [box]) for box in boxes] for code, boxes in name_boxes(atlas).items()}
+    seas = {code: [Stop(box.centre, (box,)) for box in boxes] for code, boxes in name_boxes(atlas).items()}
     return seas | {code: [Stop(atlas.territories[code].anchor, each.boxes)] for code, each in labels.items()}

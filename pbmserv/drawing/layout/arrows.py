@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from itertools import dropwhile, product
 from typing import NamedTuple
 
@@ -30,7 +31,7 @@ class Stop(NamedTuple):
     """Where arrows begin and end, and the boxes there that they must stay out of."""
 
     centre: Point
-    boxes: Sequence[Box]
+    boxes: tuple[Box, ...]
 
 
 class Way(NamedTuple):
@@ -97,7 +98,7 @@ def lay_out_arrows(arrows: Iterable[Arrow], stops: Mapping[str, Sequence[Stop]],
 def lay_out_count(route: Route, space: Space) -> Chip:
     count = str(route.arrow.count)
     size = COUNT_SIZE if len(count) < 4 else COUNT_SIZE * 2 // 3
-    return space.place(Chip("count", [count], size, route.arrow.player), route.count_spots)
+    return space.place(Chip("count", (count,), size, route.arrow.player), route.count_spots)
 
 
 def _ways(atlas: Atlas) -> dict[tuple[str, str], Way]:
@@ -122,6 +123,7 @@ def _edge_stop(point: Point, atlas: Atlas) -> Stop:
     return Stop(Box.around(point, 12, 12).shifted_into(Box(0, 0, *atlas.size)).centre, ())
 
 
+@lru_cache(1024)
 def _path(source: Stop, target: Stop, way: Way | None, lane: float) -> Line:
     course = _course(source.centre, target.centre, way)
     ahead = heading(course[0], course[-1])

@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from pbmserv.drawing.atlas import Atlas, Line, Link, Region
@@ -49,13 +50,18 @@ def shelves(atlas: Atlas) -> list[tuple[Line, str]]:
 
 
 def caption_of(code: str, continent: Continent, region: Region) -> Caption:
-    name = "".join(letter for letter in continent.name.upper() if letter <= _LAST_LETTER).strip() or code
-    width = min(max(_CAPTION_LETTERS, *map(len, name.replace("-", "- ").split())), 2 * _CAPTION_LETTERS)
-    words = textwrap.wrap(name, width, max_lines=_CAPTION_LINES, placeholder="…")
+    words = _wrapped(continent.name, code)
     lines = [*((word, CAPTION_SIZE) for word in words), (f"+{continent.bonus}", BONUS_SIZE)]
     lines += [(region.note, SIGN_SIZE)] * bool(region.note)
     box = Box.around(region.anchor, max(room_for(*line) for line in lines), sum(size for _, size in lines))
     return Caption(region, lines, box)
+
+
+@lru_cache(256)
+def _wrapped(name: str, code: str) -> tuple[str, ...]:
+    name = "".join(letter for letter in name.upper() if letter <= _LAST_LETTER).strip() or code
+    width = min(max(_CAPTION_LETTERS, *map(len, name.replace("-", "- ").split())), 2 * _CAPTION_LETTERS)
+    return tuple(textwrap.wrap(name, width, max_lines=_CAPTION_LINES, placeholder="…"))
 
 
 def signposts(atlas: Atlas) -> Iterator[Signpost]:

@@ -1,6 +1,7 @@
 """Chips: the small plates on the map that carry icons and numbers."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from pbmserv.drawing.atlas import Point
@@ -24,7 +25,7 @@ class Chip(NamedTuple):
     """A row of icons and words on a plate. `size` is that of the type."""
 
     kind: Kind
-    items: Sequence[Icon | str]
+    items: tuple[Icon | str, ...]
     size: int
     owner: PlayerId = NEUTRAL
     centre: Point = (0, 0)
@@ -33,32 +34,45 @@ class Chip(NamedTuple):
 
     @property
     def box(self) -> Box:
-        height = 2 * round(self.size * 0.44)
-        return Box.around(self.centre, max(height, self._row_width() + self.size / 4), height)
+        return Box.around(self.centre, *_plate_size(self.items, self.size))
 
     @property
     def icon_size(self) -> float:
-        return min(3 + self.size / 5, 10)
+        return _icon_size(self.size)
 
     def at(self, centre: Point) -> "Chip":
-        return self._replace(centre=(centre[0], round(centre[1])))
+        return Chip(self.kind, self.items, self.size, self.owner, (centre[0], round(centre[1])), self.team)
 
     def row(self) -> Iterator[tuple[Icon | str, Point, float]]:
         """Each item with its own centre and width."""
-        x = self.centre[0] - self._row_width() / 2
-        for item, width in zip(self.items, map(self._width, self.items), strict=True):
+        x = self.centre[0] - _row_width(self.items, self.size) / 2
+        for item in self.items:
+            width = _width(item, self.size)
             yield item, (x + width / 2, self.centre[1]), width
             x += width + _GAP
 
-    def _width(self, item: Icon | str) -> float:
-        if isinstance(item, Icon):
-            return 2 * self.icon_size * _HALF_WIDTHS[item.figure]
-        return room_for(item, self.size)
 
-    def _row_width(self) -> float:
-        return sum(map(self._width, self.items)) + (len(self.items) - 1) * _GAP
+@lru_cache(1024)
+def _plate_size(items: tuple[Icon | str, ...], size: int) -> tuple[float, float]:
+    height = 2 * round(size * 0.44)
+    return max(height, _row_width(items, size) + size / 4), height
 
 
+def _row_width(items: tuple[Icon | str, ...], size: int) -> float:
+    return sum(_width(item, size) for item in items) + (len(items) - 1) * _GAP
+
+
+def _width(item: Icon | str, size: int) -> float:
+    return (
+        2 * _icon_size(size) * _HALF_WIDTHS[item.figure] if isinstance(item, Icon) else room_for(item, size)
+    )
+
+
+def _icon_size(size: int) -> float:
+    return min(3 + size / 5, 10)
+
+
+@lru_cache(1024)
 def room_for(words: str, size: int) -> float:
     """The width kept for these words. It is near that of the PNG's font, and the SVG fits its own to it."""
     return size * sum(_CHARACTER_WIDTHS.get(character, 0.55) for character in words)

@@ -1,6 +1,7 @@
 """What stands on a territory: its code, its owner's badge and forces, and what befell it last turn."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from pbmserv.drawing.atlas import Atlas, Point
@@ -26,10 +27,8 @@ class Label(NamedTuple):
 
     code_box: Box
     garrison: Chip | None
-
-    @property
-    def boxes(self) -> list[Box]:
-        return [self.code_box, self.garrison.box.grown(2)] if self.garrison else [self.code_box]
+    # The room that the two take.
+    boxes: tuple[Box, ...]
 
     def spots(self, width: float) -> list[Point]:
         """Where a mark of this width may hang: right and left of the code, above it, and below the label."""
@@ -52,7 +51,7 @@ def lay_out_labels(board: Board, atlas: Atlas, fog: Fog | None = None, teams: Te
 def _garrison(holding: Holding, team: int = 0) -> Chip:
     count = str(holding.armies)
     size = ARMY_SIZES[min(len(count), len(ARMY_SIZES)) - 1]
-    return Chip("garrison", [Icon(colours_of(holding.owner).shape), count], size, holding.owner, team=team)
+    return Chip("garrison", (Icon(colours_of(holding.owner).shape), count), size, holding.owner, team=team)
 
 
 def _in_fog(unseen: Unseen) -> Chip:
@@ -62,7 +61,7 @@ def _in_fog(unseen: Unseen) -> Chip:
         return chip._replace(kind="unseen", size=min(chip.size, UNSEEN_SIZE))
     badge = [Icon(colours_of(unseen.owner).shape)] if unseen.owner else []
     words = "0" if _is_remembered(unseen) else UNKNOWN
-    return Chip("unseen", [*badge, words], UNSEEN_SIZE, unseen.owner or NEUTRAL)
+    return Chip("unseen", (*badge, words), UNSEEN_SIZE, unseen.owner or NEUTRAL)
 
 
 def _is_remembered(unseen: Unseen) -> bool:
@@ -70,12 +69,15 @@ def _is_remembered(unseen: Unseen) -> bool:
     return unseen.turn is not None and unseen.owner in (None, unseen.last and unseen.last.owner)
 
 
+@lru_cache(2048)
 def _label(code: str, anchor: Point, garrison: Chip | None, frame: Box) -> Label:
     (x, y), width = anchor, room_for(code.upper(), CODE_SIZE) + 4
     if garrison is None:
-        return Label(Box.around(anchor, width, _CODE_HEIGHT), None)
-    centre = garrison.at((x, y + 13)).box.shifted_into(frame).centre
-    return Label(Box.around((x, y - 23), width, _CODE_HEIGHT), garrison.at(centre))
+        box = Box.around(anchor, width, _CODE_HEIGHT)
+        return Label(box, None, (box,))
+    box = Box.around((x, y - 23), width, _CODE_HEIGHT)
+    chip = garrison.at(garrison.at((x, y + 13)).box.shifted_into(frame).centre)
+    return Label(box, chip, (box, chip.box.grown(2)))
 
 
 def lay_out_battle(label: Label, space: Space) -> Point:
@@ -88,11 +90,11 @@ def lay_out_notes(code: str, label: Label, view: View, space: Space) -> Iterator
     holding = view.board.get(code)
     if holding and (units := counted_icons(tank=holding.armour, plane=holding.fighters)):
         *_, above, below = label.spots(0)
-        yield space.place(Chip("units", units, NOTE_SIZE), [below, above])
+        yield space.place(Chip("units", tuple(units), NOTE_SIZE), [below, above])
     if count := view.placed.get(code):
-        chip = Chip("placed", [f"+{count}"], NOTE_SIZE)
+        chip = Chip("placed", (f"+{count}",), NOTE_SIZE)
         yield space.place(chip, label.spots(chip.box.width))
     if (unseen := view.unseen.get(code)) and _is_remembered(unseen):
-        chip = Chip("unseen", [f"t{unseen.turn}"], NOTE_SIZE)
+        chip = Chip("unseen", (f"t{unseen.turn}",), NOTE_SIZE)
         *aside, above, below = label.spots(chip.box.width)
         yield space.place(chip, [below, *aside, above])

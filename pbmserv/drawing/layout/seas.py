@@ -42,7 +42,7 @@ def lay_out_sea_battle(name: Box, space: Space) -> Point:
 def lay_out_unseen_sea(name: Box, space: Space) -> Fleet:
     """A question mark where the fleets would be, so that the sea does not look empty."""
     x, y = name.centre
-    return Fleet(space.place(Chip("unseen", [UNKNOWN], FLEET_SIZE), [(x, y + 32), (x, y - 32)]))
+    return Fleet(space.place(Chip("unseen", (UNKNOWN,), FLEET_SIZE), [(x, y + 32), (x, y - 32)]))
 
 
 def lay_out_fleets(navies: Sequence[Navy], atlas: Atlas, space: Space) -> Iterator[Fleet]:
@@ -65,4 +65,4 @@ def _chip(owner: PlayerId, navies: Sequence[Navy]) -> Chip:
     names = " ".join(navy.name for navy in navies) if are_named else f"×{len(navies)}"
     armies, armour = sum(navy.armies for navy in navies), sum(navy.armour for navy in navies)
     cargo = counted_icons(soldier=armies, tank=armour)
-    return Chip("fleet", [Icon(colours_of(owner).shape), Icon("ship"), names, *cargo], FLEET_SIZE, owner)
+    return Chip("fleet", (Icon(colours_of(owner).shape), Icon("ship"), names, *cargo), FLEET_SIZE, owner)

@@ -7,30 +7,48 @@ from pbmserv.drawing.atlas import Point
 from pbmserv.drawing.geometry import Box
 from pbmserv.drawing.layout.chips import Chip
 
+_BEARINGS = [
+    (math.sin(math.tau * hour / 12), math.cos(math.tau * hour / 12))
+    for hour in (0, 6, 3, 9, 1, 11, 5, 7, 2, 10, 4, 8)
+]
+
 
 class Space:
     def __init__(self, frame: Box) -> None:
         self._frame = frame
-        self._taken: list[Box] = []
+        self._taken: list[tuple[float, ...]] = []
 
     def take(self, boxes: Iterable[Box]) -> None:
-        self._taken += boxes
+        self._taken += map(tuple, boxes)
 
     def find(self, width: float, height: float, spots: Sequence[Point]) -> Point:
         """Take the first spot that is free or, with none, the one that hides least."""
-        boxes = [Box.around(spot, width + 4, height + 4).shifted_into(self._frame) for spot in spots]
-        lefts, tops, rights, bottoms = zip(*boxes, strict=True)
-        reach = Box(min(lefts), min(tops), max(rights), max(bottoms))
-        near = [box for box in self._taken if reach.overlap(box)]
-        best, least = boxes[0], math.inf
-        for box in boxes:
-            hidden = sum(map(box.overlap, near))
-            if hidden < least:
-                best, least = box, hidden
-            if not hidden:
-                break
-        self._taken.append(best)
-        return best.centre
+        # This is most of a layout's work, so it reckons with bare numbers.
+        across, down = width / 2 + 2, height / 2 + 2
+        west, north, east, south = self._frame
+        west, north, east, south = west + across, north + down, east - across, south - down
+        xs = [west if x < west else east if x > east else x for x, _ in spots]
+        ys = [north if y < north else south if y > south else y for _, y in spots]
+        west, north, east, south = min(xs) - across, min(ys) - down, max(xs) + across, max(ys) + down
+        near = [
+            (left, top, right, bottom)
+            for left, top, right, bottom in self._taken
+            if left < east and right > west and top < south and bottom > north
+        ]
+        best, least = (xs[0], ys[0]), math.inf
+        for x, y in zip(xs, ys, strict=True):
+            west, north, east, south, hidden = x - across, y - down, x + across, y + down, 0.0
+            for left, top, right, bottom in near:
+                if left < east and right > west and top < south and bottom > north:
+                    hidden += (min(east, right) - max(west, left)) * (min(south, bottom) - max(north, top))
+                    if hidden >= least:
+                        break
+            else:
+                best, least = (x, y), hidden
+                if not hidden:
+                    break
+        self.take([Box.around(best, 2 * across, 2 * down)])
+        return best
 
     def place(self, chip: Chip, spots: Sequence[Point]) -> Chip:
         left, top, right, bottom = chip.box
@@ -41,6 +59,5 @@ def rings(centre: Point, reach: int, pace: int) -> Iterator[Point]:
     """The centre, then ever wider circles about it, each begun from below."""
     yield centre
     for radius in range(pace, reach + 1, pace):
-        for step in (0, 6, 3, 9, 1, 11, 5, 7, 2, 10, 4, 8):
-            angle = math.tau * step / 12
-            yield centre[0] + radius * math.sin(angle), centre[1] + radius * math.cos(angle)
+        for across, down in _BEARINGS:
+            yield centre[0] + radius * across, centre[1] + radius * down

@@ -12,7 +12,8 @@ from pbmserv.drawing.geometry import Box
 from pbmserv.drawing.layout import Layout, lay_out
 from pbmserv.drawing.palette import SEAT_COLOURS
 from pbmserv.drawing.png import theme
-from pbmserv.drawing.png.canvas import COARSE_ZOOM, Canvas
+from pbmserv.drawing.png.canvas import COARSE_ZOOM
+from pbmserv.drawing.png.collage import Collage
 from pbmserv.drawing.png.encoding import ZOOM_STEPS, Blend, encode, palette_of, stepped_zoom
 from pbmserv.drawing.png.legend import draw_legend, legend_height
 from pbmserv.drawing.png.marks import draw_marks
@@ -51,16 +52,16 @@ def _likely_zoom(view: View, atlas: Atlas, budget: int) -> float:
     return stepped_zoom(min(largest, max(0.5 * LEGEND_WIDTH / atlas.size[0], fitting)))
 
 
-def _paint(view: View, names: Names, atlas: Atlas, layout: Layout, zoom: float) -> Canvas:
+def _paint(view: View, names: Names, atlas: Atlas, layout: Layout, zoom: float) -> Image.Image:
     width, height = atlas.size
     # The legend is as easy to read under any map.
     times, panel = width / LEGEND_WIDTH, legend_height(view)
-    canvas = Canvas((width, height + round(panel * times)), zoom, theme.SEA)
-    draw_terrain(canvas, atlas, view, layout.captions)
-    draw_marks(canvas, layout, view)
-    canvas.magnify(times)
-    draw_legend(canvas, Box(0, height / times, LEGEND_WIDTH, height / times + panel + 1), view, names)
-    return canvas
+    collage = Collage((width, height + round(panel * times)), zoom)
+    draw_terrain(collage, view)
+    draw_marks(collage, layout, view)
+    collage.magnify(times)
+    draw_legend(collage, Box(0, height / times, LEGEND_WIDTH, height / times + panel + 1), view, names)
+    return collage.image
 
 
 @cache

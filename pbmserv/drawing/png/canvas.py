@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate
 from pathlib import Path
+from typing import NamedTuple
 
 from PIL import Image, ImageDraw, ImageFont
 
@@ -20,22 +21,35 @@ TRACKING = 0.01
 HALO = 3
 RIM = 2.2
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
+_CLEAR = (0, 0, 0, 0)
+
+
+class Piece(NamedTuple):
+    """A finished image, and the pixel at its top left."""
+
+    image: Image.Image
+    left: int
+    top: int
 
 
 class Canvas:
-    """A picture being painted. Callers measure in units, of which each comes out as `zoom` pixels.
+    """A picture being painted, or the part of one in `room`.
 
-    Letters, figures and plates are set on whole pixels: they stay sharp, and their repeats compress.
+    Callers measure in units, of which each comes out as `zoom` pixels. Letters, figures and plates
+    are set on whole pixels: they stay sharp, and their repeats compress.
     """
 
-    def __init__(self, size: tuple[int, int], zoom: float, colour: str) -> None:
+    def __init__(self, room: Box, zoom: float, colour: str | None = None) -> None:
         self._zoom = zoom
         self._scale = zoom * OVERSAMPLING
-        self._image = Image.new("RGB", (self._snapped(size[0]), self._snapped(size[1])), colour)
+        self._left, self._top, right, bottom = map(self._snapped, room)
+        self._image = Image.new("RGBA", (right - self._left, bottom - self._top), colour or _CLEAR)
         self._draw = ImageDraw.Draw(self._image)
 
-    def reduced(self) -> Image.Image:
-        return self._image.reduce(OVERSAMPLING)
+    def piece(self) -> Piece:
+        # With its colours multiplied by their alpha, an image is pasted three times as fast.
+        reduced = self._image.convert("RGBa").reduce(OVERSAMPLING)
+        return Piece(reduced, self._left // OVERSAMPLING, self._top // OVERSAMPLING)
 
     @property
     def is_coarse(self) -> bool:
@@ -47,16 +61,14 @@ class Canvas:
         small = self._image.resize((width // OVERSAMPLING, height // OVERSAMPLING), Image.Resampling.NEAREST)
         self._image.paste(small.resize((width, height), Image.Resampling.NEAREST))
 
-    def magnify(self, times: float) -> None:
-        """Make the unit so many times longer, for all that is painted from now on."""
-        self._zoom *= times
-        self._scale *= times
+    def cut_out(self, corners: Sequence[Point]) -> None:
+        self._draw.polygon(self._scaled(corners), _CLEAR)
 
     def polygon(self, corners: Sequence[Point], colour: str) -> None:
         self._draw.polygon(self._scaled(corners), colour)
 
     def figure(self, name: str, centre: Point, size: float, colour: str) -> None:
-        x, y, reach = self._snapped(centre[0]), self._snapped(centre[1]), size * self._scale
+        (x, y), reach = self._pixel(centre), size * self._scale
         self._draw.polygon([(x + across * reach, y + down * reach) for across, down in FIGURES[name]], colour)
 
     def line(self, points: Sequence[Point], colour: str, width: float) -> None:
@@ -73,10 +85,10 @@ class Canvas:
             self._draw.line(self._scaled(dash), colour, round(width * self._scale))
 
     def disc(self, centre: Point, radius: float, colour: str) -> None:
-        self._draw.circle((centre[0] * self._scale, centre[1] * self._scale), radius * self._scale, colour)
+        self._draw.circle(self._scaled([centre])[0], radius * self._scale, colour)
 
     def plate(self, box: Box, colour: str, radius: float = 0, rim: str | None = None) -> None:
-        left, top, right, bottom = map(self._snapped, box)
+        (left, top), (right, bottom) = self._pixel(box[:2]), self._pixel(box[2:])
         right, bottom = max(left, right - 1), max(top, bottom - 1)
         layers = [(rim, max(self._snapped(RIM), OVERSAMPLING))] if rim else []
         for paint, margin in [*layers, (colour, 0)]:
@@ -87,9 +99,10 @@ class Canvas:
         self, at: Point, words: str, size: int, colour: str, align: float = CENTRE, halo: str | None = None
     ) -> None:
         """Write words, with `at` half way up their capitals."""
-        baseline = self._snapped(at[1] + size * CAPITAL_HEIGHT / 2)
         steps = [self._snapped(text_width(letter, size)) for letter in words]
-        start = self._snapped(at[0] - sum(steps) * align / self._scale)
+        start, baseline = self._pixel(
+            (at[0] - sum(steps) * align / self._scale, at[1] + size * CAPITAL_HEIGHT / 2)
+        )
         layers = [(halo, round(HALO * self._scale))] if halo else []
         for paint, stroke in [*layers, (colour, 0)]:
             for letter, pen in zip(words, accumulate(steps, initial=start), strict=False):
@@ -99,10 +112,14 @@ class Canvas:
     def _snapped(self, units: float) -> int:
         return round(units * self._zoom) * OVERSAMPLING
 
+    def _pixel(self, point: Point) -> tuple[int, int]:
+        return self._snapped(point[0]) - self._left, self._snapped(point[1]) - self._top
+
     def _scaled(self, points: Sequence[Point]) -> list[Point]:
-        return [(x * self._scale, y * self._scale) for x, y in points]
+        return [(x * self._scale - self._left, y * self._scale - self._top) for x, y in points]
 
 
+@lru_cache(maxsize=2048)
 def text_width(words: str, size: int) -> float:
     return size * sum(map(_advance, words))
 

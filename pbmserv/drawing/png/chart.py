@@ -35,10 +35,10 @@ def draw_chart(history: History, names: Names) -> bytes:
     return encode(partial(_paint, _sampled(history), names), 1, _palette(), BUDGET)
 
 
-def _paint(history: History, names: Names, zoom: float) -> Canvas:
+def _paint(history: History, names: Names, zoom: float) -> Image.Image:
     armies = _series(history, lambda standing: standing.armies)
     territories = _series(history, lambda standing: standing.territories)
-    canvas = Canvas((WIDTH, KEY_TOP + KEY_ROW * ceil(len(armies) / COLUMNS) - 8), zoom, theme.PANEL)
+    canvas = Canvas(Box(0, 0, WIDTH, KEY_TOP + KEY_ROW * ceil(len(armies) / COLUMNS) - 8), zoom, theme.PANEL)
     for (title, plot), series in zip(PLOTS.items(), (armies, territories), strict=True):
         canvas.text((16, plot.top - 28), title, 24, theme.WHITE, LEFT)
         _draw_plot(canvas, plot, series)
@@ -49,7 +49,7 @@ def _paint(history: History, names: Names, zoom: float) -> Canvas:
         draw_swatch(canvas, (x + 14, y), 28, player)
         name, size = fitted(names.get(player, player), width - 44, 22, 16)
         canvas.text((x + 36, y), name, size, theme.WHITE, LEFT)
-    return canvas
+    return canvas.piece().image.convert("RGBA").convert("RGB")
 
 
 def _sampled(history: History) -> History:

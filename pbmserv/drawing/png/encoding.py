@@ -6,8 +6,6 @@ from io import BytesIO
 
 from PIL import Image, ImageColor
 
-from pbmserv.drawing.png.canvas import Canvas
-
 Blend = tuple[str, str, int]
 # Few zooms, so that letters drawn for one picture serve the next.
 ZOOM_STEPS = 40
@@ -25,11 +23,11 @@ def palette_of(blends: Iterable[Blend]) -> Image.Image:
     return palette
 
 
-def encode(paint: Callable[[float], Canvas], zoom: float, palette: Image.Image, budget: int) -> bytes:
+def encode(paint: Callable[[float], Image.Image], zoom: float, palette: Image.Image, budget: int) -> bytes:
     """Paint at this zoom or, if the picture is too crowded for its budget, as near to it as will fit."""
     while True:
         output = BytesIO()
-        paint(zoom).reduced().quantize(palette=palette, dither=Image.Dither.NONE).save(output, "PNG")
+        paint(zoom).quantize(palette=palette, dither=Image.Dither.NONE).save(output, "PNG")
         if output.tell() <= budget:
             return output.getvalue()
         # Bytes are spent on edges, so they fall with the width and not with the area.

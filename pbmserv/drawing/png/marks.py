@@ -1,13 +1,16 @@
 """Paints what the layout has placed: arrows, battles, chips and labels."""
 
-from pbmserv.drawing.atlas import Point
-from pbmserv.drawing.geometry import heading, stepped
+from msgspec.structs import replace
+
+from pbmserv.drawing.atlas import Line, Point
+from pbmserv.drawing.geometry import Box, heading, stepped
 from pbmserv.drawing.layout import Layout
 from pbmserv.drawing.layout.arrows import HEAD_LENGTH, Route
 from pbmserv.drawing.layout.chips import Chip, Icon, Kind
 from pbmserv.drawing.layout.labels import CODE_SIZE
 from pbmserv.drawing.palette import colours_of
 from pbmserv.drawing.png.canvas import Canvas
+from pbmserv.drawing.png.collage import ORIGIN, Collage
 from pbmserv.drawing.png.terrain import land_colour
 from pbmserv.drawing.png.theme import BLAST, DARK, EMBER, FOG_INK, PANEL, WHITE
 from pbmserv.engine.view import Arrow, View
@@ -17,26 +20,44 @@ SHAFT = 6
 BURST_SIZE = 13
 # The ink and the ground of each team's garrisons. Without teams, all have the first.
 TEAM_PLATES = ((DARK, WHITE), (WHITE, DARK), (DARK, BLAST))
+_HEAD_ROOM = (56, 56)
+_BURST_ROOM = Box.around(ORIGIN, 2 * BURST_SIZE, 2 * BURST_SIZE).grown(8)
+_CHIP_MARGIN = 6
 
 
-def draw_marks(canvas: Canvas, layout: Layout, view: View) -> None:
+def draw_marks(collage: Collage, layout: Layout, view: View) -> None:
     for chip, mooring, _ in layout.fleets:
         if mooring:
-            canvas.dashes([chip.centre, mooring], DARK, 4, 4)
-    draw_arrows(canvas, layout.routes)
+            ends = chip.centre, mooring
+            collage.stamp(_draw_mooring, ORIGIN, Box.holding(ends).grown(6), ends)
+    # All the shafts and then all the heads, so that no shaft crosses a head.
+    routes = [route._replace(arrow=replace(route.arrow, count=0)) for route in layout.routes]
+    for route in routes:
+        collage.stamp(_draw_shaft, ORIGIN, Box.holding(route.shaft).grown(SHAFT + 3), route)
+    for route in routes:
+        collage.stamp(_draw_head, ORIGIN, Box.around(route.path[-4], *_HEAD_ROOM), route)
     for centre in layout.battles:
-        draw_battle(canvas, centre)
+        collage.stamp(draw_battle, centre, _BURST_ROOM)
     notes = (chip for chips in layout.notes.values() for chip in chips)
     for chip in (*layout.counts, *(fleet.chip for fleet in layout.fleets), *notes):
-        draw_chip(canvas, chip)
+        _add_chip(collage, chip)
     for code, label in layout.labels.items():
         ink = FOG_INK if code in view.unseen else DARK
-        canvas.text(label.code_box.centre, code.upper(), CODE_SIZE, ink, halo=land_colour(view, code))
+        collage.text(label.code_box.centre, code.upper(), CODE_SIZE, ink, halo=land_colour(view, code))
         if label.garrison:
-            draw_chip(canvas, label.garrison)
+            _add_chip(collage, label.garrison)
 
 
-def draw_chip(canvas: Canvas, chip: Chip) -> None:
+def _draw_mooring(canvas: Canvas, _: Point, ends: Line) -> None:
+    canvas.dashes(ends, DARK, 4, 4)
+
+
+def _add_chip(collage: Collage, chip: Chip) -> None:
+    unplaced = Chip(chip.kind, chip.items, chip.size, chip.owner, ORIGIN, chip.team)
+    collage.stamp(_draw_chip, chip.centre, unplaced.box.grown(_CHIP_MARGIN), unplaced)
+
+
+def _draw_chip(canvas: Canvas, _: Point, chip: Chip) -> None:
     colours = colours_of(chip.owner)
     team_ink, team_plate = TEAM_PLATES[chip.team]
     paints: dict[Kind, tuple[str, str, str | None]] = {
@@ -51,7 +72,7 @@ def draw_chip(canvas: Canvas, chip: Chip) -> None:
     badge = colours.fill if team_plate == DARK else colours.strong
     accent = {"garrison": badge, "unseen": colours.fill}.get(chip.kind, ink)
     canvas.plate(chip.box, fill, chip.size // 3, rim)
-    for item, centre, _ in chip.row():
+    for item, centre, _width in chip.row():
         if isinstance(item, Icon):
             canvas.figure(item.figure, centre, chip.icon_size, accent)
         else:
@@ -64,12 +85,9 @@ def draw_battle(canvas: Canvas, centre: Point) -> None:
     canvas.disc(centre, 4, EMBER)
 
 
-def draw_arrows(canvas: Canvas, routes: list[Route]) -> None:
-    """All the shafts and then all the heads, so that no shaft crosses a head."""
-    for route in routes:
-        _draw_shaft(canvas, route)
-    for route in routes:
-        _draw_head(canvas, route)
+def draw_arrow(canvas: Canvas, route: Route) -> None:
+    _draw_shaft(canvas, ORIGIN, route)
+    _draw_head(canvas, ORIGIN, route)
 
 
 def _paints(arrow: Arrow) -> tuple[str, str]:
@@ -78,7 +96,7 @@ def _paints(arrow: Arrow) -> tuple[str, str]:
     return (WHITE, strong) if arrow.kind == "move" else (strong, WHITE)
 
 
-def _draw_shaft(canvas: Canvas, route: Route) -> None:
+def _draw_shaft(canvas: Canvas, _: Point, route: Route) -> None:
     body, edge = _paints(route.arrow)
     shaft = route.shaft
     for colour, width in ((edge, SHAFT + 5), (body, SHAFT)):
@@ -89,7 +107,7 @@ def _draw_shaft(canvas: Canvas, route: Route) -> None:
             canvas.line([*shaft[:-1:5], shaft[-1]], colour, width)
 
 
-def _draw_head(canvas: Canvas, route: Route) -> None:
+def _draw_head(canvas: Canvas, _: Point, route: Route) -> None:
     body, edge = _paints(route.arrow)
     neck, tip = route.shaft[-1], route.path[-1]
     way = heading(neck, tip)

@@ -1,16 +1,23 @@
 """The ground: sea, continents, sea links, and land in its owners' colours."""
 
+from functools import cache, lru_cache
+
 from PIL import ImageColor
 
-from pbmserv.drawing.atlas import Atlas, Line, Link
+from pbmserv.drawing.atlas import Atlas, Land, Line, Link
 from pbmserv.drawing.atlases import atlas_of
-from pbmserv.drawing.layout.captions import SIGN_SIZE, Caption, darts, shelves, signposts
+from pbmserv.drawing.geometry import Box
+from pbmserv.drawing.layout.captions import SIGN_SIZE, Caption, darts, lay_out_captions, shelves, signposts
 from pbmserv.drawing.layout.seas import SEA_SIZE
 from pbmserv.drawing.palette import colours_of
 from pbmserv.drawing.png import theme
-from pbmserv.drawing.png.canvas import Canvas
+from pbmserv.drawing.png.canvas import Canvas, Piece
+from pbmserv.drawing.png.collage import Collage
 from pbmserv.engine.maps import load_map
 from pbmserv.engine.view import View
+
+# One takes 4 MB, or twice that for a large map.
+_GROUNDS_KEPT = 4
 
 
 def land_colour(view: View, code: str) -> str:
@@ -22,20 +29,48 @@ def land_colour(view: View, code: str) -> str:
     return colours_of(holding.owner).fill if holding else theme.VACANT
 
 
+@cache
 def dimmed(colour: str) -> str:
     """A colour as it shows through the fog."""
     channels = zip(ImageColor.getrgb(colour), ImageColor.getrgb(theme.SEA), strict=True)
     return "#" + bytes((2 * own + 3 * dark) // 5 for own, dark in channels).hex()
 
 
-def draw_terrain(canvas: Canvas, atlas: Atlas, view: View, captions: list[Caption]) -> None:
+def draw_terrain(collage: Collage, view: View) -> None:
+    stencils, ground = _ground(view.map, collage.zoom, view.shows_seas)
+    for code, stencil in stencils.items():
+        collage.flood(stencil, land_colour(view, code))
+    collage.add(ground)
+
+
+@lru_cache(_GROUNDS_KEPT)
+def _ground(map_key: str, zoom: float, shows_seas: bool) -> tuple[dict[str, Piece], Piece]:
+    """A stencil of each territory; and all that is the same on every board, with a hole for each."""
+    atlas = atlas_of(map_key)
+    canvas = Canvas(Box(0, 0, *atlas.size), zoom, theme.SEA)
+    _draw_ground(canvas, atlas, shows_seas)
+    for caption in lay_out_captions(load_map(map_key), atlas):
+        _draw_caption(canvas, caption)
+    return {code: _stencil(land, zoom) for code, land in atlas.territories.items()}, canvas.piece()
+
+
+def _stencil(land: Land, zoom: float) -> Piece:
+    """Every pixel that the land touches. The hole above it gives it its smooth edge."""
+    canvas = Canvas(Box.holding(point for each in land.polygons for point in each).grown(2 / zoom), zoom)
+    for polygon in land.polygons:
+        canvas.polygon(polygon, theme.WHITE)
+    piece = canvas.piece()
+    return piece._replace(image=piece.image.getchannel("a").point([0, *[255] * 255], "1"))
+
+
+def _draw_ground(canvas: Canvas, atlas: Atlas, shows_seas: bool) -> None:
     for shelf, tint in shelves(atlas):
         canvas.polygon(shelf, tint)
-    if view.shows_seas:
+    if shows_seas:
         _draw_seas(canvas, atlas)
-    for code, land in atlas.territories.items():
+    for land in atlas.territories.values():
         for polygon in land.polygons:
-            canvas.polygon(polygon, land_colour(view, code))
+            canvas.cut_out(polygon)
     if canvas.is_coarse:
         canvas.harden()
     for border in atlas.borders:
@@ -47,8 +82,6 @@ def draw_terrain(canvas: Canvas, atlas: Atlas, view: View, captions: list[Captio
     for line in atlas.walls:
         draw_wall(canvas, line)
     _draw_links(canvas, atlas)
-    for caption in captions:
-        _draw_caption(canvas, caption)
 
 
 def _draw_seas(canvas: Canvas, atlas: Atlas) -> None:
