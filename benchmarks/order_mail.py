@@ -14,7 +14,7 @@ from pathlib import Path
 
 from benchmarks.club import PBMSERV, add_boards, answer, legal_orders, open_context, verdict
 
-TARGET = 0.4
+TARGET = 0.65
 BOARDS, ROUNDS, MAILS_A_ROUND = 100, 5, 300
 
 
@@ -50,6 +50,11 @@ def written(home):
     return os.listdir(folder) if folder.exists() else []  # noqa: PTH208
 
 
+def cpu_seconds(process):
+    user, system = Path(f"/proc/{process.pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+
+
 def rate(home, port, mails, clients):
     def send(share):
         with smtplib.SMTP("127.0.0.1", port, "bench") as smtp:
@@ -72,11 +77,13 @@ def main():
         answers = (answer(*pair) for _ in range(100) for pair in zip(reports, orders, strict=True))
         holds = []
         with (
-            running([*PBMSERV, "--home", ours, "serve"], our_port),
-            running([sys.executable, "-m", "benchmarks.floor", floor, str(floor_port)], floor_port),
+            running([*PBMSERV, "--home", ours, "serve"], our_port) as our_process,
+            running(
+                [sys.executable, "-m", "benchmarks.floor", floor, str(floor_port)], floor_port
+            ) as floor_process,
         ):
             for clients in (1, 4):
-                rounds = []
+                rounds, spent = [], (cpu_seconds(our_process), cpu_seconds(floor_process))
                 for _ in range(ROUNDS):
                     mails = [next(answers) for _ in range(MAILS_A_ROUND)]
                     rounds.append(
@@ -84,7 +91,11 @@ def main():
                     )
                 ratio = statistics.median(our / least for our, least in rounds)
                 our, least = (statistics.median(rates) for rates in zip(*rounds, strict=True))
-                figure = f"{our:.0f} a second against the floor's {least:.0f}, ratio {ratio:.2f}"
+                by_cpu = (cpu_seconds(floor_process) - spent[1]) / (cpu_seconds(our_process) - spent[0])
+                figure = (
+                    f"{our:.0f} a second against the floor's {least:.0f}, "
+                    f"ratio {ratio:.2f} ({by_cpu:.2f} by CPU time)"
+                )
                 holds.append(
                     verdict(f"order mail, {clients} at a time", figure, ratio >= TARGET, f"at least {TARGET}")
                 )

@@ -5,14 +5,12 @@ from collections.abc import Iterator, Sequence
 import msgspec
 from msgspec import Raw
 
-from pbmserv.engine.maps import load_map
 from pbmserv.engine.options import spell_options
 from pbmserv.engine.view import PlayerId, View
 from pbmserv.games import GAMES, game_on
 from pbmserv.notices import BoardFacts, Preview, Receipt, Report
 from pbmserv.prose.document import Block, Callout, Document, Picture
 from pbmserv.prose.words import listed
-from pbmserv.reports.fitting import by_codes_if_long, fitted, largest_report
 from pbmserv.reports.order_lists import refusals
 from pbmserv.reports.recipient import Recipient
 
@@ -37,9 +35,7 @@ class BoardMail:
 
     def _document(self, *blocks: Block) -> Document:
         title = f"{self._game.title}: board {self._facts.number}, turn {self._turn}"
-        notation, game_map = self._game.notation, load_map(self._view.map)
-        document = by_codes_if_long(Document(title, list(blocks)), notation, game_map)
-        return fitted(document, notation, largest_report(game_map))
+        return Document(title, list(blocks))
 
     def _named(self, players: Sequence[PlayerId]) -> str:
         return listed(self._facts.names[player] for player in players)

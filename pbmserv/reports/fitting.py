@@ -3,6 +3,7 @@
 import re
 from binascii import b2a_qp
 from collections import Counter
+from collections.abc import Mapping
 from io import BytesIO
 from typing import Any
 
@@ -10,11 +11,8 @@ import msgspec
 from msgspec.structs import replace
 
 from pbmserv.engine.maps import GameMap, load_map
-from pbmserv.engine.notation.protocol import Notation
 from pbmserv.notices import MapSheet, Notice, maps_in
 from pbmserv.prose.document import Block, Document, Picture, SmallPrint
-from pbmserv.reports.html import as_html
-from pbmserv.reports.text import as_text
 
 LARGEST_REPORT = 150 * 1024
 LARGEST_ON_A_LARGE_MAP = 290_000
@@ -27,31 +25,24 @@ _LONGEST_NAME_KEPT = 8
 _BY_CODES = SmallPrint(
     "This mail would be too long with the map's names, so it calls territories by their codes."
 )
-# For headers, the boundaries of parts and a postscript.
-_WRAPPING = 3 * 1024
-_QUOTED_PRINTABLE = 1.08
 _BASE64 = 78 / 57
-_SCALES = (0.92, 0.84, 0.76, 0.68, 0.6, 0.5, 0.4)
-
-
-def largest_report(game_map: GameMap) -> int:
-    return LARGEST_ON_A_LARGE_MAP if len(game_map.territories) > _MOST_USUAL_TERRITORIES else LARGEST_REPORT
+_ROUNDING = 8
+_TIGHT_LEVEL = 8
+_SCALES = (1, 0.92, 0.84, 0.76, 0.68, 0.6, 0.5, 0.4)
 
 
 def largest_mail(notice: Notice) -> int:
     """Past this size, a mail leaves without its pictures."""
-    if isinstance(notice, MapSheet):
-        return LARGEST_ON_A_LARGE_MAP
-    return max((largest_report(load_map(key)) for key in maps_in(notice)), default=LARGEST_REPORT)
+    is_large = any(len(load_map(key).territories) > _MOST_USUAL_TERRITORIES for key in maps_in(notice))
+    return LARGEST_ON_A_LARGE_MAP if is_large or isinstance(notice, MapSheet) else LARGEST_REPORT
 
 
-def by_codes_if_long(document: Document, notation: Notation[Any], game_map: GameMap) -> Document:
-    """Only a player's map has names enough, and long enough, to need this."""
-    if game_map.source is None:
-        return document
-    text, html = _sizes(document, notation)
-    if html <= _LARGEST_HTML and text + html <= _MOST_WORDS:
-        return document
+def is_too_wordy(text: str, html: str) -> bool:
+    """In the text, a letter beyond ASCII travels as six bytes or more."""
+    return len(html) > _LARGEST_HTML or len(b2a_qp(text.encode(errors="replace"))) + len(html) > _MOST_WORDS
+
+
+def by_codes(document: Document, game_map: GameMap) -> Document:
     uses = Counter(land.name for land in game_map.territories.values())
     codes = {
         land.name: code.upper()
@@ -75,27 +66,14 @@ def by_codes_if_long(document: Document, notation: Notation[Any], game_map: Game
     return replace(document, blocks=[*blocks, _BY_CODES])
 
 
-def _sizes(document: Document, notation: Notation[Any]) -> tuple[int, int]:
-    """Of the text and of the HTML. In the text, a letter beyond ASCII travels as six bytes or more."""
-    return len(b2a_qp(as_text(document, notation).encode())), len(as_html(document, notation))
-
-
-def fitted(document: Document, notation: Notation[Any], most_bytes: int) -> Document:
-    pictures = [block for block in document.blocks if isinstance(block, Picture)]
-    if not pictures:
-        return document
-    words = sum(_sizes(document, notation))
-    room = (most_bytes - _WRAPPING - words * _QUOTED_PRINTABLE) / _BASE64
-    excess = sum(len(picture.png) for picture in pictures) - room
-    if excess <= 0:
-        return document
-    largest = max(pictures, key=lambda picture: len(picture.png))
-    smaller = replace(largest, png=_shrunk(largest.png, len(largest.png) - excess))
-    return replace(document, blocks=[smaller if block is largest else block for block in document.blocks])
+def smaller_by(excess: int, pictures: Mapping[str, bytes]) -> dict[str, bytes]:
+    """The pictures of a mail that is so many bytes too large, with the largest of them shrunk."""
+    name, png = max(pictures.items(), key=lambda picture: len(picture[1]))
+    return {**pictures, name: _shrunk(png, len(png) - excess / _BASE64 - _ROUNDING)}
 
 
 def _shrunk(png: bytes, budget: float) -> bytes:
-    """The picture made smaller, as near to the budget as leaves it legible."""
+    """The picture packed tightly and, if need be, made smaller: as near to the budget as leaves it legible."""
     from PIL import Image
 
     original = Image.open(BytesIO(png))
@@ -103,7 +81,9 @@ def _shrunk(png: bytes, budget: float) -> bytes:
     for scale in _SCALES:
         size = round(original.width * scale), round(original.height * scale)
         smaller, output = in_colour.resize(size, Image.Resampling.BOX), BytesIO()
-        smaller.quantize(palette=original, dither=Image.Dither.NONE).save(output, "PNG")
+        smaller.quantize(palette=original, dither=Image.Dither.NONE).save(
+            output, "PNG", compress_level=_TIGHT_LEVEL
+        )
         if output.tell() <= budget:
             break
     return output.getvalue()

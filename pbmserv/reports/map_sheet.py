@@ -5,11 +5,9 @@ from collections.abc import Iterator
 from pbmserv.engine.maps import GameMap, add_map, load_map
 from pbmserv.engine.maps.borders import pairs
 from pbmserv.engine.view import bare_view
-from pbmserv.games import GAMES, MAIN_GAME
 from pbmserv.notices import MapSheet
 from pbmserv.prose.document import Block, Document, Heading, Paragraph, Picture, Verbatim
 from pbmserv.prose.words import counted, territories
-from pbmserv.reports.fitting import fitted, largest_mail
 from pbmserv.reports.recipient import Recipient
 
 
@@ -18,8 +16,7 @@ def map_sheet(notice: MapSheet, recipient: Recipient) -> tuple[str, Document]:
     alt = "The map, with each territory's code. The text below lists them all."
     picture = [Picture("map", alt, recipient.draw(bare_view(game_map.name), {}))] if recipient.draw else []
     title = f"The map {notice.name}"
-    document = Document(title, [*notice.preface, *picture, *about(game_map)])
-    return title, fitted(document, GAMES[MAIN_GAME].notation, largest_mail(notice))
+    return title, Document(title, [*notice.preface, *picture, *about(game_map)])
 
 
 def about(game_map: GameMap) -> Iterator[Block]:

@@ -25,10 +25,10 @@ WIDTH = 72
 # A sentence may break so that one piece looks like an order; a narrower wrap nearly always cures it.
 _WIDTHS_TRIED = (WIDTH, 66, 60, 54)
 _DEEPEST_INDENT = 8
-# The spaces of `Middle East (mid, 3)`, at which an item of a list is not broken.
-_WITHIN_A_NAME = re.compile(
-    r"(?<=[a-z]) (?=\([a-z]{3}[,)])|(?<=\([a-z]{3},) |(?<=[A-Z][a-z]{2})([a-z]*+) (?=[A-Z])"
-)
+_FITS = rf"\S.{{0,{WIDTH - len(BAR) - 3}}}"
+# The spaces of `Middle East (mid, 3)` are the last at which a line is broken.
+_BETWEEN_NAMES = r"(?<!\([a-z]{3},)(?! \([a-z]{3}[,)])(?:(?<![a-z])|(?! [A-Z]))"
+_LINE_OF_AN_ITEM = re.compile(rf"{_FITS}$|{_FITS}(?= ){_BETWEEN_NAMES}|{_FITS}(?= )|{_FITS}")
 
 
 def as_text(document: Document, notation: Notation[Any]) -> str:
@@ -63,11 +63,9 @@ def _prose(text: str, notation: Notation[Any]) -> str:
     return _barred(text)
 
 
-@lru_cache(256)
 def _item(text: str) -> str:
     """Lists hold nearly all that differs from mail to mail, so their bullet is the bar, and none is tried."""
-    glued = _WITHIN_A_NAME.sub("\\1\0", " ".join(text.split()))
-    return "\n".join(_wrapped(glued, WIDTH, BAR, f"{BAR}  ")).replace("\0", " ")
+    return BAR + f"\n{BAR}  ".join(_LINE_OF_AN_ITEM.findall(" ".join(text.split())))
 
 
 def _barred(text: str) -> str:

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import timedelta
 from functools import partial
 from urllib.parse import quote
@@ -10,13 +11,13 @@ import msgspec
 
 from pbmserv.club import maps
 from pbmserv.club.accounts import signin
-from pbmserv.engine.maps import is_at_hand
+from pbmserv.engine.maps import is_at_hand, load_map
 from pbmserv.engine.view import Names, View
 from pbmserv.games import MAIN_GAME, game_on
 from pbmserv.mail.outgoing.compose import Draft, compose
 from pbmserv.notices import OutboxPayload, maps_in
 from pbmserv.prose.document import Document, Picture, SmallPrint
-from pbmserv.reports.fitting import largest_mail
+from pbmserv.reports.fitting import by_codes, is_too_wordy, largest_mail, smaller_by
 from pbmserv.reports.html import as_html
 from pbmserv.reports.recipient import Recipient
 from pbmserv.reports.text import as_text
@@ -43,7 +44,10 @@ class Renderer:
         try:
             draft = self.draft(mail)
             raw = compose(draft)
-            if not draft.images or len(raw) <= largest_mail(_decode(mail.dispatch).notice):
+            most = largest_mail(_decode(mail.dispatch).notice) if draft.images else len(raw)
+            if len(raw) > most:
+                raw = compose(replace(draft, images=smaller_by(len(raw) - most, draft.images)))
+            if len(raw) <= most:
                 return raw
         except Exception as error:
             log.error("outbox %d leaves as plain text: %s", mail.id, cause_of(error))
@@ -58,7 +62,7 @@ class Renderer:
         subject, document = write(payload.notice, recipient)
         if payload.postscript:
             document = Document(document.title, [*document.blocks, SmallPrint(payload.postscript)])
-        notation = game_on(payload.game or MAIN_GAME, payload.map).notation
+        text, html = _words(document, payload, text_only)
         tag = f"{payload.game} {mail.board_id}" if payload.game else "pbmserv"
         reply_to = reply_address(self._settings, payload.token)
         return Draft(
@@ -68,8 +72,8 @@ class Renderer:
             subject=f"[{tag}] {subject}",
             message_id=mail.message_id,
             date=mail.queued_at + timedelta(seconds=payload.dated_later_by),
-            text=as_text(document, notation),
-            html=None if text_only else as_html(document, notation),
+            text=text,
+            html=html,
             images={block.name: block.png for block in document.blocks if isinstance(block, Picture)},
             attachments=attachments(payload.notice, payload.wants_json),
             reply_to=reply_to,
@@ -94,6 +98,20 @@ class Renderer:
         return lambda view, names: self._pictures.of(
             view, names, mail.board_id if mail.kind == "report" else None
         )
+
+
+def _words(document: Document, payload: OutboxPayload, text_only: bool) -> tuple[str, str | None]:
+    """The text and the HTML. Only a player's map has names enough, and long enough, to need a second try."""
+    notation = game_on(payload.game or MAIN_GAME, payload.map).notation
+
+    def written(document: Document) -> tuple[str, str | None]:
+        return as_text(document, notation), None if text_only else as_html(document, notation)
+
+    text, html = written(document)
+    for game_map in map(load_map, dict.fromkeys(maps_in(payload.notice))):
+        if game_map.source and is_too_wordy(text, html or ""):
+            text, html = written(document := by_codes(document, game_map))
+    return text, html
 
 
 def reply_address(settings: Settings, token: str) -> str:

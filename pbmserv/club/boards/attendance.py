@@ -10,7 +10,8 @@ from pbmserv.store.tables import AuditEntry, Seat
 
 def take(match: Match, missed: Sequence[Seat]) -> None:
     """Note who met the turn's deadline and who missed it. One who sat down during it is not blamed."""
-    for seat in match.people_among(match.progress.acting):
+    acting = match.people_among(match.progress.acting)
+    for seat in acting:
         used = _seconds_this_turn(match, seat)
         seat.seconds_used += used
         if seat.sent_orders:
@@ -19,7 +20,7 @@ def take(match: Match, missed: Sequence[Seat]) -> None:
             count_missed(match, seat)
             seat.turns_missed_running += 1
             seat.seconds_silent += used
-        careers.add_attendance(match, seat)
+    careers.add_attendance(match, acting)
 
 
 def count_missed(match: Match, seat: Seat) -> None:
@@ -31,7 +32,7 @@ def clock_out(match: Match, seat: Seat) -> None:
     """Charge a player who leaves in mid-turn for his time, so that leaving and coming back wins none."""
     if seat.colour in match.progress.acting:
         seat.seconds_used += _seconds_this_turn(match, seat)
-    careers.add_attendance(match, seat)
+    careers.add_attendance(match, [seat])
 
 
 def absentees(match: Match) -> list[Seat]:

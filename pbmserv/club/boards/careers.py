@@ -1,10 +1,20 @@
 """Each account's rating and record of deadlines, game by game."""
 
-from sqlalchemy import select
+from collections.abc import Sequence
+
+from sqlalchemy import bindparam, select
 
 from pbmserv.club.boards.match import Match
 from pbmserv.club.context import Context
 from pbmserv.store.tables import Account, Career, Seat
+
+# In the order of the accounts, so that two workers do not wait for each other.
+_LOCKED = (
+    select(Career)
+    .where(Career.game == bindparam("game"), Career.account_id.in_(bindparam("accounts", expanding=True)))
+    .order_by(Career.account_id)
+    .with_for_update()
+)
 
 
 def career_of(context: Context, account_id: int, game: str) -> Career:
@@ -35,17 +45,20 @@ def standings(context: Context, game: str) -> list[tuple[str, Career]]:
     return sorted(rows, key=lambda row: (not row[1].rated_games, -(rating(row[1]) or 0), row[0]))
 
 
-def add_attendance(match: Match, seat: Seat) -> None:
-    """Move a seat's deadlines met and missed into its holder's career. A private board's are dropped."""
+def add_attendance(match: Match, seats: Sequence[Seat]) -> None:
+    """Move seats' deadlines met and missed into their holders' careers. A private board's are dropped."""
     if match.hides_names:
         # It waits for the end, since a career that moved with a seat would name its holder.
         return
-    if (
-        seat.account_id is not None
-        and (seat.deadlines_met or seat.deadlines_missed)
-        and not match.board.private
-    ):
-        career = career_of(match.context, seat.account_id, match.board.game)
+    counted = [seat for seat in seats if seat.deadlines_met or seat.deadlines_missed]
+    holders = [(seat.account_id, seat) for seat in counted if seat.account_id and not match.board.private]
+    wanted = {"game": match.board.game, "accounts": [account_id for account_id, _ in holders]}
+    known = (
+        {each.account_id: each for each in match.context.session.scalars(_LOCKED, wanted)} if holders else {}
+    )
+    for account_id, seat in holders:
+        career = known.get(account_id) or career_of(match.context, account_id, match.board.game)
         career.deadlines_met += seat.deadlines_met
         career.deadlines_missed += seat.deadlines_missed
-    seat.deadlines_met = seat.deadlines_missed = 0
+    for seat in counted:
+        seat.deadlines_met = seat.deadlines_missed = 0

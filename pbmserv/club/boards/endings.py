@@ -27,8 +27,7 @@ def finish(
     plans.drop(*board.seats)
     board.ending = f"{cause} {_result(match, winners)}".strip()
     match.record(log.End(*match.stamp(), tuple(winners), board.ending))
-    for seat in sorted(board.seats, key=lambda seat: seat.account_id or 0):
-        careers.add_attendance(match, seat)
+    careers.add_attendance(match, board.seats)
     was_rated = board.rated
     rating.rate(match, conceding)
     if was_rated and winners and not board.rated:

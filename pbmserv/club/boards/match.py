@@ -37,6 +37,7 @@ _SEATS = (
     .order_by(Seat.place, Seat.id)
     .execution_options(populate_existing=True)
 )
+_ACCOUNTS = select(Account).where(Account.id.in_(bindparam("accounts", expanding=True)))
 
 
 class Match:
@@ -142,6 +143,14 @@ class Match:
             # Seats are stored in the order of the challenge, which would give an anonymous table away.
             return {colour: colour for colour in sorted(seat.colour for seat in self.board.seats) if colour}
         return {seat.colour: seat.name for seat in self.board.seats if seat.colour}
+
+    def fetch_accounts(self) -> None:
+        """Load every seat's account with one query, before each would be fetched with its own."""
+        self.context.session.flush()
+        wanted = {"accounts": [seat.account_id for seat in self.board.seats]}
+        found = {each.id: each for each in self.context.session.scalars(_ACCOUNTS, wanted).unique()}
+        for seat in self.board.seats:
+            set_committed_value(seat, "account", found.get(seat.account_id or 0))
 
     @property
     def people(self) -> list[Seat]:

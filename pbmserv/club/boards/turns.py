@@ -68,6 +68,7 @@ def note_eliminations(match: Match, turn: int | None = None) -> list[Seat]:
 
 def _close(match: Match, at_deadline: bool) -> list[str]:
     """Take attendance, let the bots play and have the rules resolve the turn. Returns its news."""
+    match.fetch_accounts()
     turn, silent = match.board.turn, deadlines.silent_seats(match)
     attendance.take(match, missed=those_reached(match, silent) if at_deadline else [])
     game_clock.run_again(match)

@@ -9,6 +9,8 @@ from PIL import Image, ImageColor
 Blend = tuple[str, str, int]
 # Few zooms, so that letters drawn for one picture serve the next.
 ZOOM_STEPS = 40
+# zlib's usual 6 takes half as long again to save 7%. A mail that needs those bytes is packed anew.
+_QUICK_LEVEL = 5
 
 
 def palette_of(blends: Iterable[Blend]) -> Image.Image:
@@ -27,7 +29,8 @@ def encode(paint: Callable[[float], Image.Image], zoom: float, palette: Image.Im
     """Paint at this zoom or, if the picture is too crowded for its budget, as near to it as will fit."""
     while True:
         output = BytesIO()
-        paint(zoom).quantize(palette=palette, dither=Image.Dither.NONE).save(output, "PNG")
+        picture = paint(zoom).quantize(palette=palette, dither=Image.Dither.NONE)
+        picture.save(output, "PNG", compress_level=_QUICK_LEVEL)
         if output.tell() <= budget:
             return output.getvalue()
         # Bytes are spent on edges, so they fall with the width and not with the area.

@@ -1,7 +1,7 @@
 """Writes an outgoing mail as bytes. `email` only encodes: its generator would take a picture line by line."""
 
 import re
-from base64 import encodebytes
+from base64 import b64encode
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -14,11 +14,12 @@ from pbmserv.mail.addresses import wire_address
 from pbmserv.mail.text import one_line
 
 _MAX_LINE = 998
+_BASE64_LINE = 76
 _MAX_NAME = 200
 _MAX_REFERENCES = 20
 # Quoted-printable and base64 cannot produce this. A random boundary would cost a search of every part.
 _BOUNDARY_MARK = "=_"
-_BARE_TEXT = re.compile(rf"(?:[\t -~]{{0,{_MAX_LINE}}}+\n)*+")
+_PRINTABLE = b"\t\n" + bytes(range(0x20, 0x7F))
 _NAME = re.compile(r"[A-Za-z0-9_.-]+")
 _MESSAGE_ID = re.compile(r"<[!-;=?-~]{1,980}>")
 _QUOTING = Charset("utf-8")
@@ -123,13 +124,13 @@ def _multipart(kind: str, parts: list[_Part], parameters: str = "") -> _Part:
 
 
 def _text_part(subtype: str, text: str) -> _Part:
-    text = text.encode(errors="replace").decode().replace("\r\n", "\n").replace("\r", "\n")
-    text = text.removesuffix("\n") + "\n"
-    is_bare = _BARE_TEXT.fullmatch(text) and f"--{_BOUNDARY_MARK}" not in text
-    # Not base64, which nobody can read in a Maildir.
-    encoding, body = ("7bit", text) if is_bare else ("quoted-printable", _QUOTING.body_encode(text))
+    body = text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n").encode(errors="replace") + b"\n"
+    lines, encoding = body.split(b"\n"), "7bit"
+    if body.translate(None, _PRINTABLE) or max(map(len, lines)) > _MAX_LINE or f"--{_BOUNDARY_MARK}" in text:
+        # Not base64, which nobody can read in a Maildir.
+        lines, encoding = _QUOTING.body_encode(body.decode()).encode().split(b"\n"), "quoted-printable"
     headers = [("Content-Transfer-Encoding", encoding)]
-    return _Part(f'text/{subtype}; charset="utf-8"', headers, body.replace("\n", "\r\n").encode())
+    return _Part(f'text/{subtype}; charset="utf-8"', headers, b"\r\n".join(lines))
 
 
 def _image_part(content_id: str, png: bytes) -> _Part:
@@ -145,4 +146,6 @@ def _file_part(content_type: str, disposition: str, name: str, content: bytes) -
         ("Content-Transfer-Encoding", "base64"),
         ("Content-Disposition", f"{disposition}; filename{named}"),
     ]
-    return _Part(content_type, headers, encodebytes(content).replace(b"\n", b"\r\n"))
+    encoded = b64encode(content)
+    lines = [encoded[start : start + _BASE64_LINE] for start in range(0, len(encoded), _BASE64_LINE)]
+    return _Part(content_type, headers, b"\r\n".join([*lines, b""]))
