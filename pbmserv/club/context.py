@@ -1,12 +1,12 @@
 """What every action of one transaction works with."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Literal
+from typing import Literal, TypeVar
 
-from sqlalchemy import insert
+from sqlalchemy import Select, insert
 from sqlalchemy.orm import Session
 
 from pbmserv.club.payer import Payer
@@ -14,6 +14,7 @@ from pbmserv.club.thinking import Thoughts
 from pbmserv.settings import Settings
 from pbmserv.store.tables import Board, OutboxMail
 
+T = TypeVar("T")
 # Of the present action: its payer's room is yet to be checked, has been, or does not matter.
 Charging = Literal["unchecked", "allowed", "exempt"]
 
@@ -50,6 +51,11 @@ class Context:
         key = self.session.connection().execute(_QUEUE, columns).inserted_primary_key
         assert key is not None
         self.queued.append(OutboxMail(id=key[0], **columns))
+
+    def fetch(self, query: Select[T], **values: object) -> Sequence[T]:
+        """Rows that are chosen by their keys. Changed columns cannot alter which, so they are not flushed."""
+        options = {"autoflush": bool(self.session.new or self.session.deleted)}
+        return self.session.scalars(query, values, execution_options=options).unique().all()
 
     @contextmanager
     def attempt(self) -> Iterator[None]:

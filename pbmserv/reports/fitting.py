@@ -73,7 +73,7 @@ def smaller_by(excess: int, pictures: Mapping[str, bytes]) -> dict[str, bytes]:
 
 
 def _shrunk(png: bytes, budget: float) -> bytes:
-    """The picture packed tightly and, if need be, made smaller: as near to the budget as leaves it legible."""
+    """The picture packed tightly and, if need be, smaller: as near the budget as leaves it legible."""
     from PIL import Image
 
     original = Image.open(BytesIO(png))

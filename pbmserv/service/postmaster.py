@@ -1,6 +1,7 @@
 """Mail for the postmaster, which every SMTP server must take (RFC 5321). It is for the operator's eyes."""
 
 import logging
+import re
 
 from pbmserv.club.context import Context
 from pbmserv.club.post import tell_operator
@@ -53,7 +54,7 @@ def take(server: Server, mail: IncomingMail, raw: bytes, is_also_for_game: bool)
 
 def _keep(server: Server, raw: bytes) -> None:
     folder = server.home / FOLDER
-    MaildirTransport(folder).send("", FOLDER, raw[:LARGEST_KEPT])
+    MaildirTransport(folder).send("", FOLDER, re.sub(rb"\r(?!\n)", b"\n", raw[:LARGEST_KEPT]))
     for oldest in sorted((folder / "new").iterdir())[:-MOST_KEPT]:
         oldest.unlink(missing_ok=True)
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from pbmserv.club.context import Context, PlayError
 from pbmserv.club.zones import shown_to
@@ -13,6 +13,9 @@ from pbmserv.store.tables import Absence, Account
 
 DAYS_A_YEAR = 21
 _DAY = timedelta(days=1)
+_RECENT = select(Absence).where(
+    Absence.account_id.in_(bindparam("accounts", expanding=True)), Absence.last_day >= bindparam("since")
+)
 
 
 def of(context: Context, account: Account) -> list[Absence]:
@@ -66,10 +69,8 @@ def cancel(context: Context, account: Account, deadlines: Sequence[datetime]) ->
 def spans_held(context: Context, accounts: Iterable[Account]) -> list[tuple[datetime, datetime]]:
     """The spans in which no deadline may fall, because one of these players is away."""
     zones = {account.id: time_zone(shown_to(account)) for account in accounts}
-    query = select(Absence).where(
-        Absence.account_id.in_(zones), Absence.last_day >= context.now.date() - 3 * _DAY
-    )
-    return [_span_held(absence, zones[absence.account_id]) for absence in context.session.scalars(query)]
+    found = context.fetch(_RECENT, accounts=list(zones), since=context.now.date() - 3 * _DAY)
+    return [_span_held(absence, zones[absence.account_id]) for absence in found]
 
 
 def _span_held(absence: Absence, zone: tzinfo) -> tuple[datetime, datetime]:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from msgspec import Raw, json
 from msgspec.structs import replace
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from pbmserv.club.boards import log, plans
 from pbmserv.club.boards.match import Match
@@ -20,6 +20,7 @@ from pbmserv.prose.words import local_time
 from pbmserv.store.tables import Account, OutboxMail, Seat, Watcher
 
 MOST_POINTS_CHARTED = 300
+_WATCHERS = select(Account).join(Watcher).where(Watcher.board_id == bindparam("board")).order_by(Account.id)
 
 
 def encode_view(view: View) -> Raw:
@@ -166,10 +167,8 @@ def _views_since_last_turn(match: Match, seat: Seat) -> tuple[Raw, ...]:
 def _onlookers(match: Match, with_master: bool = True) -> dict[Account, TokenClaims | None]:
     """Who gets the public mail: watchers, the master and, to hear how it ended, those who left."""
     board = match.board
-    query = select(Account).join(Watcher).where(Watcher.board_id == board.id).order_by(Account.id)
-    recipients: dict[Account, TokenClaims | None] = dict.fromkeys(
-        match.context.session.scalars(query).unique(), TokenClaims("watch")
-    )
+    watchers = match.context.fetch(_WATCHERS, board=board.id)
+    recipients: dict[Account, TokenClaims | None] = dict.fromkeys(watchers, TokenClaims("watch"))
     if board.master and with_master:
         recipients[board.master] = None
     if board.status == "over":

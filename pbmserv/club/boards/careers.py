@@ -52,10 +52,11 @@ def add_attendance(match: Match, seats: Sequence[Seat]) -> None:
         return
     counted = [seat for seat in seats if seat.deadlines_met or seat.deadlines_missed]
     holders = [(seat.account_id, seat) for seat in counted if seat.account_id and not match.board.private]
-    wanted = {"game": match.board.game, "accounts": [account_id for account_id, _ in holders]}
-    known = (
-        {each.account_id: each for each in match.context.session.scalars(_LOCKED, wanted)} if holders else {}
-    )
+    accounts = [account_id for account_id, _ in holders]
+    known = {
+        each.account_id: each
+        for each in match.context.fetch(_LOCKED, game=match.board.game, accounts=accounts)
+    }
     for account_id, seat in holders:
         career = known.get(account_id) or career_of(match.context, account_id, match.board.game)
         career.deadlines_met += seat.deadlines_met

@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from pbmserv.club import calendar
 from pbmserv.club.accounts import absences
@@ -15,6 +15,9 @@ LONGEST_HOLD_FOR_ONE_RECIPIENT = timedelta(days=1)
 TIME_FOR_A_NEWCOMER = timedelta(days=1)
 # All the pauses and extensions of a master who has a rating to lose.
 MOST_DELAY_BY_A_PLAYER = timedelta(days=14)
+_REPORTS = select(OutboxMail).where(
+    OutboxMail.board_id == bindparam("board"), OutboxMail.holds_opening == bindparam("opening")
+)
 
 
 def start_clock(match: Match, opened: datetime | None = None) -> bool:
@@ -176,12 +179,8 @@ def relay_wait(mail: OutboxMail, now: datetime) -> timedelta:
 def add_relay_wait(match: Match) -> None:
     """Give the players back the time that the open turn's reports have waited to leave."""
     board, context = match.board, match.context
-    reports = select(OutboxMail).where(
-        OutboxMail.board_id == board.id, OutboxMail.holds_opening == board.opening
-    )
-    longest = max(
-        (relay_wait(mail, context.now) for mail in context.session.scalars(reports)), default=timedelta()
-    )
+    reports = context.session.scalars(_REPORTS, {"board": board.id, "opening": board.opening})
+    longest = max((relay_wait(mail, context.now) for mail in reports), default=timedelta())
     owed = int(longest.total_seconds()) - board.relay_seconds_added
     if owed > 0:
         board.relay_seconds_added += owed

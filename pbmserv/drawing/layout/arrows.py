@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
-from itertools import dropwhile, product
+from itertools import product
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -74,8 +74,11 @@ def lay_out_arrows(arrows: Iterable[Arrow], stops: Mapping[str, Sequence[Stop]],
         if arrow.source != arrow.target:
             totals[replace(arrow, count=0)] += arrow.count
     traffic = Counter(frozenset((arrow.source, arrow.target)) for arrow in totals)
-    ways = _ways(atlas)
-    sides_join = any(way.edges and way.edges[0][0] == 0 for way in ways.values())
+    passages: dict[frozenset[str], Border | Link] = {frozenset(link.ends): link for link in atlas.links}
+    passages |= {frozenset(border.ends): border for border in atlas.borders}
+    sides_join = any(
+        0 in (link.lines[0][-1][0], link.lines[1][0][0]) for link in atlas.links if link.lines[1:]
+    )
     lanes: Counter[tuple[str, str]] = Counter()
     routes = []
     for arrow, count in totals.items():
@@ -84,7 +87,7 @@ def lay_out_arrows(arrows: Iterable[Arrow], stops: Mapping[str, Sequence[Stop]],
         lanes[ends] += 1
         pairs = product(stops[arrow.source], stops[arrow.target])
         source, target = min(pairs, key=lambda pair: math.dist(pair[0].centre, pair[1].centre))
-        way = ways.get(ends)
+        way = _way(ends, passages.get(frozenset(ends)), atlas)
         edges = way.edges if way else _round_the_back(source, target, atlas) if sides_join else ()
         if edges:
             leave, enter = (_edge_stop(point, atlas) for point in edges)
@@ -101,15 +104,17 @@ def lay_out_count(route: Route, space: Space) -> Chip:
     return space.place(Chip("count", (count,), size, route.arrow.player), route.count_spots)
 
 
-def _ways(atlas: Atlas) -> dict[tuple[str, str], Way]:
-    ways, inland = {}, atlas.approaches
-    passages: list[Border | Link] = [*atlas.links, *atlas.borders]
-    for passage in passages:
-        (here, there), lines = passage.ends, passage.lines
-        edges = (lines[0][-1], lines[1][0]) if isinstance(passage, Link) and len(lines) > 1 else ()
-        ways[here, there] = Way(inland[here][there], passage.crossing, inland[there][here], edges)
-        ways[there, here] = Way(inland[there][here], passage.crossing, inland[here][there], edges[::-1])
-    return ways
+def _way(ends: tuple[str, str], passage: Border | Link | None, atlas: Atlas) -> Way | None:
+    if passage is None:
+        return None
+    (here, there), lines, inland = ends, passage.lines, atlas.approaches
+    edges = (lines[0][-1], lines[1][0]) if isinstance(passage, Link) and len(lines) > 1 else ()
+    return Way(
+        inland[here][there],
+        passage.crossing,
+        inland[there][here],
+        edges if passage.ends == ends else edges[::-1],
+    )
 
 
 def _round_the_back(source: Stop, target: Stop, atlas: Atlas) -> Line:
@@ -123,18 +128,22 @@ def _edge_stop(point: Point, atlas: Atlas) -> Stop:
     return Stop(Box.around(point, 12, 12).shifted_into(Box(0, 0, *atlas.size)).centre, ())
 
 
-@lru_cache(1024)
 def _path(source: Stop, target: Stop, way: Way | None, lane: float) -> Line:
-    course = _course(source.centre, target.centre, way)
-    ahead = heading(course[0], course[-1])
-    points = list(points_along(curve(*(stepped(point, ahead, 0, lane) for point in course)), PACE))
-    first = len(points) - len(_beyond(points, source))
-    last = len(_beyond(points[::-1], target))
+    points, ahead = _lane(source.centre, target.centre, way, lane)
+    first, last = _count_within(points, source), len(points) - _count_within(points[::-1], target)
     if (last - first) * PACE < SHORTEST:
         # The head must show, so the tail gives way and lies under its label.
         tip = points[max(last - 1, 0)]
         return tuple(stepped(tip, ahead, -back) for back in range(SHORTEST, -1, -PACE))
-    return tuple(points[first:last])
+    return points[first:last]
+
+
+@lru_cache(1024)
+def _lane(start: Point, end: Point, way: Way | None, lane: float) -> tuple[Line, Point]:
+    """The points from one stop's centre to the other's, and their general heading."""
+    course = _course(start, end, way)
+    ahead = heading(course[0], course[-1])
+    return tuple(points_along(curve(*(stepped(point, ahead, 0, lane) for point in course)), PACE)), ahead
 
 
 def _course(start: Point, end: Point, way: Way | None) -> Line:
@@ -149,6 +158,12 @@ def _course(start: Point, end: Point, way: Way | None) -> Line:
     return tuple(stepped(point, ahead, 0, shift) for point, shift in shifts)
 
 
-def _beyond(points: Sequence[Point], stop: Stop) -> list[Point]:
-    boxes = [box.grown(4) for box in stop.boxes]
-    return list(dropwhile(lambda point: any(box.holds(point) for box in boxes), points))
+def _count_within(points: Line, stop: Stop) -> int:
+    """How many of the first points are in or close by the stop's boxes."""
+    for count, (x, y) in enumerate(points):
+        for left, top, right, bottom in stop.boxes:
+            if left - 4 <= x <= right + 4 and top - 4 <= y <= bottom + 4:
+                break
+        else:
+            return count
+    return len(points)

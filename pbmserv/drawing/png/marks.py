@@ -1,6 +1,6 @@
 """Paints what the layout has placed: arrows, battles, chips and labels."""
 
-from msgspec.structs import replace
+import math
 
 from pbmserv.drawing.atlas import Line, Point
 from pbmserv.drawing.geometry import Box, heading, stepped
@@ -13,14 +13,15 @@ from pbmserv.drawing.png.canvas import Canvas
 from pbmserv.drawing.png.collage import ORIGIN, Collage
 from pbmserv.drawing.png.terrain import land_colour
 from pbmserv.drawing.png.theme import BLAST, DARK, EMBER, FOG_INK, PANEL, WHITE
-from pbmserv.engine.view import Arrow, View
+from pbmserv.engine.view import PlayerId, View
 
 HEAD_WIDTH = 12
 SHAFT = 6
 BURST_SIZE = 13
 # The ink and the ground of each team's garrisons. Without teams, all have the first.
 TEAM_PLATES = ((DARK, WHITE), (WHITE, DARK), (DARK, BLAST))
-_HEAD_ROOM = (56, 56)
+_BEARING_STEP = math.tau / 72
+_HEAD_ROOM = Box.around(ORIGIN, 58, 58)
 _BURST_ROOM = Box.around(ORIGIN, 2 * BURST_SIZE, 2 * BURST_SIZE).grown(8)
 _CHIP_MARGIN = 6
 
@@ -31,11 +32,14 @@ def draw_marks(collage: Collage, layout: Layout, view: View) -> None:
             ends = chip.centre, mooring
             collage.stamp(_draw_mooring, ORIGIN, Box.holding(ends).grown(6), ends)
     # All the shafts and then all the heads, so that no shaft crosses a head.
-    routes = [route._replace(arrow=replace(route.arrow, count=0)) for route in layout.routes]
-    for route in routes:
-        collage.stamp(_draw_shaft, ORIGIN, Box.holding(route.shaft).grown(SHAFT + 3), route)
-    for route in routes:
-        collage.stamp(_draw_head, ORIGIN, Box.around(route.path[-4], *_HEAD_ROOM), route)
+    for arrow, shaft in ((route.arrow, route.shaft) for route in layout.routes):
+        collage.stamp(
+            _draw_shaft, ORIGIN, Box.holding(shaft).grown(SHAFT + 2), shaft, arrow.kind, arrow.player
+        )
+    for route in layout.routes:
+        collage.stamp(
+            _draw_head, route.path[-1], _HEAD_ROOM, _bearing(route), route.arrow.kind, route.arrow.player
+        )
     for centre in layout.battles:
         collage.stamp(draw_battle, centre, _BURST_ROOM)
     notes = (chip for chips in layout.notes.values() for chip in chips)
@@ -86,31 +90,35 @@ def draw_battle(canvas: Canvas, centre: Point) -> None:
 
 
 def draw_arrow(canvas: Canvas, route: Route) -> None:
-    _draw_shaft(canvas, ORIGIN, route)
-    _draw_head(canvas, ORIGIN, route)
+    _draw_shaft(canvas, ORIGIN, route.shaft, route.arrow.kind, route.arrow.player)
+    _draw_head(canvas, route.path[-1], _bearing(route), route.arrow.kind, route.arrow.player)
 
 
-def _paints(arrow: Arrow) -> tuple[str, str]:
+def _bearing(route: Route) -> int:
+    """Where its head points, in steps that are too fine to see, so that one head serves many arrows."""
+    across, down = heading(route.shaft[-1], route.path[-1])
+    return round(math.atan2(down, across) / _BEARING_STEP)
+
+
+def _paints(kind: str, player: PlayerId) -> tuple[str, str]:
     """The body and the edge: a move is hollow, and the others are solid."""
-    strong = colours_of(arrow.player).strong
-    return (WHITE, strong) if arrow.kind == "move" else (strong, WHITE)
+    strong = colours_of(player).strong
+    return (WHITE, strong) if kind == "move" else (strong, WHITE)
 
 
-def _draw_shaft(canvas: Canvas, _: Point, route: Route) -> None:
-    body, edge = _paints(route.arrow)
-    shaft = route.shaft
+def _draw_shaft(canvas: Canvas, _: Point, shaft: Line, kind: str, player: PlayerId) -> None:
+    body, edge = _paints(kind, player)
     for colour, width in ((edge, SHAFT + 5), (body, SHAFT)):
-        if route.arrow.kind == "sail":
+        if kind == "sail":
             for point in shaft[::5]:
                 canvas.disc(point, width / 2, colour)
         else:
             canvas.line([*shaft[:-1:5], shaft[-1]], colour, width)
 
 
-def _draw_head(canvas: Canvas, _: Point, route: Route) -> None:
-    body, edge = _paints(route.arrow)
-    neck, tip = route.shaft[-1], route.path[-1]
-    way = heading(neck, tip)
+def _draw_head(canvas: Canvas, tip: Point, bearing: int, kind: str, player: PlayerId) -> None:
+    body, edge = _paints(kind, player)
+    way = math.cos(bearing * _BEARING_STEP), math.sin(bearing * _BEARING_STEP)
     for colour, margin in ((edge, 2.5), (body, 0)):
         back, wide = -HEAD_LENGTH - margin, HEAD_WIDTH + 2 * margin
         corners = stepped(tip, way, 2 * margin), stepped(tip, way, back, wide), stepped(tip, way, back, -wide)

@@ -8,6 +8,7 @@ from datetime import datetime
 from email.charset import QP, Charset
 from email.header import Header
 from email.utils import encode_rfc2231, format_datetime, quote
+from functools import lru_cache
 from typing import NamedTuple
 
 from pbmserv.mail.addresses import wire_address
@@ -133,6 +134,8 @@ def _text_part(subtype: str, text: str) -> _Part:
     return _Part(f'text/{subtype}; charset="utf-8"', headers, b"\r\n".join(lines))
 
 
+# A board's readers share one picture.
+@lru_cache(2)
 def _image_part(content_id: str, png: bytes) -> _Part:
     if not _MESSAGE_ID.fullmatch(f"<{content_id}>"):
         raise ValueError(f"{content_id!r} cannot be a content id")

@@ -17,7 +17,7 @@ class MaildirTransport:
 
     def send(self, sender: str, recipient: str, raw: bytes) -> None:
         name = self._next_name()
-        content = raw.replace(b"\r\n", b"\n")
+        content = raw.replace(b"\r", b"")
         try:
             try:
                 self._write(name, content)
