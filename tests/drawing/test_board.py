@@ -7,8 +7,9 @@ from PIL import Image, ImageChops, ImageColor
 from pbmserv.drawing.atlas import load_atlas
 from pbmserv.drawing.geometry import Box
 from pbmserv.drawing.palette import colours_of
-from pbmserv.drawing.png import draw_board, theme
+from pbmserv.drawing.png import collage, draw_board, terrain, theme
 from pbmserv.drawing.png.canvas import fitted, text_width
+from pbmserv.drawing.png.collage import Collage
 from pbmserv.engine.view import COLOURS, NEUTRAL, Arrow, Holding, Navy
 from tests.drawing.plane import inside
 from tests.drawing.views import NAMES, at_sea, at_war, dealt, view_of
@@ -124,3 +125,27 @@ def test_a_picture_keeps_to_its_budget_at_a_useful_size(view, least_width):
     data = draw_board(view, dict.fromkeys(COLOURS, "Wolfgang_Amadeus_Mozart1"))
     assert len(data) <= 86 * 1024
     assert Image.open(BytesIO(data)).width >= least_width
+
+
+def test_no_piece_is_cut_off_by_its_room(monkeypatch):
+    view, names = at_sea(at_war(dealt(most=9999), 40, 999), 9), NAMES | {"red": "ÅÉ jQy_gW", "blue": "W" * 24}
+    usual, stamp = picture(view, names), Collage.stamp
+    monkeypatch.setattr(
+        Collage,
+        "stamp",
+        lambda self, paint, at, room, *details: stamp(self, paint, at, room.grown(20), *details),
+    )
+    changed = ImageChops.difference(picture(view, names), usual).convert("L").histogram()[1:]
+    # Pillow rounds a few corners otherwise when a shape is moved.
+    assert sum(changed) < 20
+
+
+def test_a_picture_does_not_depend_on_those_before_it():
+    view = at_war(dealt(seed=2), 20, seed=2)
+    for cached in (collage._piece, terrain._ground):
+        cached.cache_clear()
+    first = draw_board(view, NAMES)
+    for cached in (collage._piece, terrain._ground):
+        cached.cache_clear()
+    draw_board(at_war(dealt(seed=3), 20, seed=2), {})
+    assert draw_board(view, NAMES) == first

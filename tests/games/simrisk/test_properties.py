@@ -75,6 +75,14 @@ def test_movement_never_creates_armies(position):
     assert all(armies > 0 for _, armies in after.values())
 
 
+@seeded
+@given(positions())
+def test_canonical_orders_do_what_the_same_do_in_other_spelling(position):
+    shouted = {player: text.upper() for player, text in position["orders"].items()}
+    canonical = {player: text.strip() for player, text in position["orders"].items()}
+    assert adjudicate(position | {"orders": canonical}) == adjudicate(position | {"orders": shouted})
+
+
 @pytest.fixture(scope="module")
 def games():
     tables = [[random_player] * 6, [greedy_player] * 3, [greedy_player, random_player]]
