@@ -3,7 +3,16 @@
 import subprocess
 import sys
 
-SPEED = ("order_mail", "adjudicate_speed", "deliver_start", "growth", "deadline_flood", "large_map")
+SPEED = (
+    "order_mail",
+    "adjudicate_speed",
+    "deliver_start",
+    "growth",
+    "deadline_flood",
+    "large_map",
+    "workers",
+    "readers",
+)
 
 missed = [name for name in SPEED if subprocess.run([sys.executable, "-m", f"benchmarks.{name}"]).returncode]
 sys.exit(f"Missed: {', '.join(missed)}" if missed else 0)

@@ -18,16 +18,21 @@ from pbmserv.store.tables import OutboxMail
 PBMSERV = [sys.executable, "-m", "pbmserv"]
 SETTINGS = """
 address = "games@example.net"
-listen = {{ smtp = "127.0.0.1:{port}", web = "off" }}
+database = "{database}"
+listen = {{ smtp = "127.0.0.1:{port}", web = "{web}" }}
 limits = {{ mails_per_hour = 1000000 }}
 """
 PLAYERS = 60
 _numbers = itertools.count()
 
 
-def open_context(home, port=0):
+def make_home(home, port=0, database="", web="off"):
     home.mkdir()
-    (home / "pbmserv.toml").write_text(SETTINGS.format(port=port))
+    (home / "pbmserv.toml").write_text(SETTINGS.format(port=port, database=database, web=web))
+
+
+def open_context(home, port=0, **settings):
+    make_home(home, port, **settings)
     server = Server(home)
     server.transact(_sign_up)
     return server

@@ -23,9 +23,9 @@ from pbmserv.store.tables import OutboxMail
 BOARDS, MOST_MEGABYTES = 1000, 200
 
 
-def give_orders(context):
+def give_orders(context, boards=BOARDS):
     """So that every report has marches and battles to tell and to draw."""
-    for number in range(1, BOARDS + 1):
+    for number in range(1, boards + 1):
         match = find_match(context, number)
         for seat in match.people:
             marches = match.game.bot(match.view(seat), Dice(seat.name))

@@ -1,7 +1,6 @@
 """The listeners, the poller, the deadline clock, the bots and the mailer, as threads of one process."""
 
 import logging
-import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -12,7 +11,7 @@ from pbmserv.mail.addresses import addresses_in
 from pbmserv.mail.incoming.incoming_mail import Envelope, IncomingMail
 from pbmserv.mail.incoming.screening import tags_for
 from pbmserv.mail.transport.listener import Listener
-from pbmserv.service import postmaster, ticker
+from pbmserv.service import postmaster, precedence, ticker
 from pbmserv.service.held import trouble_of
 from pbmserv.service.intake import Arrival, read_safely, receive
 from pbmserv.service.mailer import Mailer
@@ -30,9 +29,6 @@ FIRST_PAUSE_SECONDS = 0.5
 LONGEST_PAUSE_SECONDS = 60.0
 # A thread that a silent mail server holds for longer is left behind.
 STOP_SECONDS = 3.0
-
-# Each SQL statement of a mail waits this long for a bot that is thinking. Python's own choice is 5 ms.
-_SWITCH_SECONDS = 0.0002
 
 # Yields after each piece of work that went well.
 Job = Callable[[], Iterator[None]]
@@ -122,7 +118,8 @@ class Daemon:
         """Send mail when woken, and every few seconds for what others queued or what is due again."""
         was_woken = False
         while not self._stop.is_set():
-            trouble = self._mailer.flush(recover=not was_woken)
+            with precedence.urgent():
+                trouble = self._mailer.flush(recover=not was_woken)
             self._relay_is_down = trouble is not None
             if trouble:
                 raise PbmservError(trouble)
@@ -146,15 +143,11 @@ class Daemon:
 
     def _run_bots(self) -> Iterator[None]:
         self._bots_have_work.clear()
-        usual = sys.getswitchinterval()
-        sys.setswitchinterval(_SWITCH_SECONDS)
-        try:
+        with precedence.yielding():
             for _ in ticker.run_bots(self._server):
                 self._mailer.has_work.set()
                 if self._stop.is_set():
                     return
-        finally:
-            sys.setswitchinterval(usual)
         yield
         if not self._stop.is_set():
             self._bots_have_work.wait(TICK_SECONDS)

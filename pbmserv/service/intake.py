@@ -30,7 +30,7 @@ from pbmserv.mail.incoming.incoming_mail import Envelope, IncomingMail
 from pbmserv.mail.incoming.reading import read_mail
 from pbmserv.mail.incoming.screening import screen, tags_for
 from pbmserv.prose.lines import BodyLine
-from pbmserv.service import arranging, duplicates, held, probes, rejections
+from pbmserv.service import arranging, duplicates, held, precedence, probes, rejections
 from pbmserv.service.server import Server
 from pbmserv.service.timekeeping import watch
 from pbmserv.store.tables import OutboxMail
@@ -90,6 +90,7 @@ def read_safely(raw: bytes, envelope: Envelope | None = None) -> IncomingMail:
         return dataclasses.replace(head, lines=(), refusal=_NOT_READ)
 
 
+@precedence.urgent()
 def receive(server: Server, arrival: Arrival) -> Outcome:
     """Take one mail, for good. Only after TryAgainError must it come again."""
     watch.look(server, "mail")

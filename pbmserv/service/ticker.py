@@ -41,7 +41,7 @@ def run_due(server: Server, role: Role = "tick") -> Iterator[int]:
     for start in range(0, len(due), BOARDS_A_BATCH):
         batch = due[start : start + BOARDS_A_BATCH]
         for number in batch:
-            _run_board(server, number, partial(clock.run_due, horizon=horizon or context.now))
+            _run_board(server, number, partial(clock.run_due, horizon=horizon or context.now), horizon)
         yield len(batch)
     for number in offers_due:
         server.transact(partial(_run_offer, number, horizon or context.now))
@@ -78,14 +78,19 @@ def _horizon(context: Context) -> datetime | None:
     return began if began and began <= context.now else None
 
 
-def _run_board(server: Server, number: int, act: Callable[[Match], None]) -> None:
-    def run(context: Context) -> int:
+def _run_board(
+    server: Server, number: int, act: Callable[[Match], None], due_by: datetime | None = None
+) -> None:
+    def run(context: Context) -> int | None:
+        if due_by and not clock.claim(context.session, number, due_by):
+            return None
         if match := find_match(context, number):
             act(match)
         return len(context.queued)
 
     try:
-        log.info("board %d fell due; mails queued: %d", number, server.transact(run))
+        if (queued := server.transact(run)) is not None:
+            log.info("board %d fell due; mails queued: %d", number, queued)
     except Exception as error:
         put_off_if_passing(error)
         log.error("board %d is paused: %s", number, cause_of(error))

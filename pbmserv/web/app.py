@@ -16,6 +16,7 @@ from pbmserv.web.board import board_frame, board_page
 from pbmserv.web.front import front_page
 from pbmserv.web.pages import render
 from pbmserv.web.public_record import public_record
+from pbmserv.web.queueing import PageQueue
 from pbmserv.web.responses import respond, respond_json, root_of
 from pbmserv.web.rulebook import rule_pages
 from pbmserv.web.visits import reading
@@ -48,7 +49,7 @@ def make_app(server: Server) -> Starlette:
     ]
     app = Starlette(
         routes=routes,
-        middleware=[Middleware(GZipMiddleware, compresslevel=5)],
+        middleware=[Middleware(PageQueue), Middleware(GZipMiddleware, compresslevel=5)],
         exception_handlers=dict.fromkeys((HTTPException, TryAgainError, ClientDisconnect), _error),
     )
     app.state.settings = server.settings

@@ -15,6 +15,7 @@ from starlette.responses import Response
 from pbmserv.club.accounts import signin
 from pbmserv.club.boards.match import Match, find_match
 from pbmserv.club.context import Context
+from pbmserv.service import precedence
 from pbmserv.service.server import Server
 from pbmserv.service.timekeeping import watch
 from pbmserv.settings import Settings
@@ -129,7 +130,8 @@ def posted(handler: Callable[[Request, Form], Response]) -> Callable[[Request], 
             form = dict(parse_qsl(body.decode(errors="replace"), max_num_fields=20))
         except ValueError as error:
             raise HTTPException(413) from error
-        return await run_in_threadpool(handler, request, form)
+        with precedence.urgent():
+            return await run_in_threadpool(handler, request, form)
 
     return endpoint
 

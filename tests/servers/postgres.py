@@ -12,6 +12,10 @@ _USER = "pbmserv"
 
 
 class Postgres:
+    def __init__(self, durable=False):
+        # Tests kill clients and the server but never the machine, so nothing need reach the disk.
+        self._tuning = [] if durable else ["-F", "-c", "shared_buffers=32MB"]
+
     def __enter__(self):
         self._driver = pytest.importorskip(
             "psycopg", reason="psycopg is missing: install pbmserv[postgresql]"
@@ -35,8 +39,7 @@ class Postgres:
         self._sandbox.remove()
 
     def start(self):
-        # Tests kill clients and the server but never the machine, so nothing need reach the disk.
-        options = ["-h", HOST, "-p", str(self.port), "-k", "", "-F", "-c", "shared_buffers=32MB"]
+        options = ["-h", HOST, "-p", str(self.port), "-k", "", *self._tuning]
         self._process = self._sandbox.spawn(self._programs / "postgres", "-D", "data", *options)
         self._sandbox.await_start(self._process, self._answers)
 

@@ -87,6 +87,17 @@ def test_two_ticks_send_one_reminder(make_club):
     assert [mail.kind for mail in site.collect()] == ["reminder"]
 
 
+def test_a_worker_passes_over_the_board_that_another_is_running(make_club):
+    site = make_club()
+    site.start("ann bot"), site.start("bob bot")
+    site.tick()
+    site.now += timedelta(days=3)
+    with site.server.database.engine.begin() as other:
+        other.execute(text("SELECT id FROM boards WHERE id = 1 FOR UPDATE"))
+        assert [mail.to for mail in site.tick()] == ["bob@example.org"]
+    assert [mail.to for mail in site.tick()] == ["ann@example.org"]
+
+
 def test_two_workers_make_up_for_one_outage_once(make_club):
     site = make_club(operator="root@example.org")
     site.server.clock_kind = "real"

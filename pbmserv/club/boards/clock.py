@@ -21,6 +21,12 @@ def boards_due(session: Session, horizon: datetime) -> list[int]:
     return list(session.scalars(select(Board.id).where(Board.wake_at <= horizon).order_by(Board.wake_at)))
 
 
+def claim(session: Session, number: int, horizon: datetime) -> bool:
+    """Lock a board if it is still due. One that another worker has is left to him, or to the next tick."""
+    query = select(Board.id).where(Board.id == number, Board.wake_at <= horizon)
+    return session.scalar(query.with_for_update(skip_locked=True)) is not None
+
+
 def run_due(match: Match, horizon: datetime) -> None:
     """Do what fell due by `horizon`, the time up to which all mail is known to have been read."""
     board = match.board
