@@ -25,7 +25,8 @@ TOO_SOON = Fault("opening", "turn 1 only places armies; keep this for your own t
 
 def evened(due: dict[PlayerId, int], order: Sequence[PlayerId], territories: int) -> dict[PlayerId, int]:
     """The starting armies under `-even`. The step is measured by `benchmarks.first_move`."""
-    step = 1.7 * territories / len(order) ** 3
+    # On a small map the first blow counts for so much that it needs as many as the world.
+    step = 1.7 * max(territories, 42) / len(order) ** 3
     return {player: count + round(step * order.index(player)) for player, count in due.items()}
 
 
