@@ -35,6 +35,8 @@ class OutgoingMail:
     is_turn_report: bool = False
     # It is not sent after this. Without one, it lasts as long as its token, or a reminder as its deadline.
     expires_at: datetime | None = None
+    # The requests that it answers, in their writer's words.
+    requests: tuple[str, ...] = ()
 
     @property
     def purpose(self) -> str | None:

@@ -1,7 +1,10 @@
 """Orders that came by mail: checks that they are for the open turn, and writes their receipt."""
 
+import re
+import zlib
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import Any
 
 import msgspec
 
@@ -15,12 +18,16 @@ from pbmserv.club.submission import OrderSubmission, Outcome
 from pbmserv.club.tokens import TokenClaims
 from pbmserv.commands.prepared import PreparedMail
 from pbmserv.engine.notation.cleaning import shortened
+from pbmserv.engine.notation.framing.manner import UNCLEAR
+from pbmserv.engine.notation.reading import Reading
 from pbmserv.notices import Receipt, note
 from pbmserv.prose.document import Callout
+from pbmserv.prose.lines import BodyLine
 from pbmserv.prose.words import listed
 from pbmserv.store.tables import Seat, Token
 
 MOST_LINES_ECHOED = 20
+_SCRAP_THAT = re.compile(r"\b(?:scrap|scratch|cancel|ignore|disregard) (?:that|those)\W*$", re.IGNORECASE)
 
 
 def take_orders(
@@ -39,6 +46,8 @@ def take_orders(
         ] == ["show"]:
             return seat_mail(match, seat, report_for(match, seat), "report")
         return wrong_turn(match, seat, token.details["turn"] if token else 0, remark, reading.holds_orders)
+    if token and is_current and _scraps_last_mail(seat, token, reading):
+        reading = match.read([BodyLine("UNDO")])
     # Made before the turn can run, so that an answer to the receipt is not taken for the next.
     claims = orders_claims(match, seat)
     answers = msgspec.convert(token.details, Followup) if token and is_current else Followup()
@@ -67,7 +76,10 @@ def take_orders(
         plans=taken.plans,
     )
     is_accepted = taken.effect not in ("nothing", "older") or outcome.done
-    claims = TokenClaims(claims.purpose, claims.details | msgspec.structs.asdict(taken.followup))
+    details = claims.details | msgspec.structs.asdict(taken.followup)
+    if taken.effect in ("replaced", "mended", "added") and not receipt.refused and not receipt.refused_ahead:
+        details["last_mail"] = _last_mail(seat)
+    claims = TokenClaims(claims.purpose, details)
     return OutgoingMail(receipt, "receipt" if is_accepted else "error", seat.account, match.board, claims)
 
 
@@ -102,6 +114,20 @@ def _is_current(match: Match, seat: Seat, token: Token) -> bool:
     """Only a token for orders names a tenure: any other mail held none of the seat's secrets."""
     tenure = token.details.get("tenure", seat.tenure)
     return bool(token.details["opening"] == match.board.opening and tenure == seat.tenure)
+
+
+def _scraps_last_mail(seat: Seat, token: Token, reading: Reading[Any]) -> bool:
+    """Alone in answer to the receipt of his last orders, "scrap that" can mean only those."""
+    if reading.script.lines or reading.requests or reading.framed.ahead or len(reading.refused) != 1:
+        return False
+    [said] = reading.refused
+    is_scrap = said.code == UNCLEAR and _SCRAP_THAT.search(said.text) is not None
+    return is_scrap and bool(seat.before_last_mail) and token.details.get("last_mail") == _last_mail(seat)
+
+
+def _last_mail(seat: Seat) -> int:
+    """Tells one of a turn's mails from another, by what UNDO would bring back."""
+    return zlib.crc32((seat.before_last_mail or "").encode())
 
 
 def _unread_attachments(mail: PreparedMail) -> list[str]:

@@ -31,6 +31,9 @@ def is_idle(context: Context, mail: PreparedMail, token: Token | None, answer: O
         return not mail.others
     if mail.new_password or mail.unsubscribes:
         return False
+    if answer.requests and answer.kind == "error":
+        # He was understood, and refused. An away note may read so too, but it asks the same every time.
+        return not _is_new_today(context, answer.requests)
     if mail.commands:
         if is_plain_words(mail):
             return answer.kind == "error" or is_repeated(context, mail, token)

@@ -14,9 +14,10 @@ from pbmserv.club.context import Context, PlayError
 from pbmserv.club.post import OutgoingMail, post
 from pbmserv.club.tokens import TokenClaims
 from pbmserv.commands import ordering
-from pbmserv.commands.handlers.master_actions import ACTIONS
 from pbmserv.commands.prepared import PreparedMail
 from pbmserv.commands.request import Asker, Wish
+from pbmserv.engine.notation.framing.manner import UNCLEAR
+from pbmserv.engine.notation.framing.wordings import Says
 from pbmserv.engine.notation.reading import read_orders
 from pbmserv.engine.notation.table_talk import confirms, consents
 from pbmserv.games import GAMES, MAIN_GAME
@@ -26,8 +27,7 @@ from pbmserv.inbox.stored import load_mail
 from pbmserv.notices import note
 from pbmserv.prose.document import Block, Callout, Verbatim
 from pbmserv.prose.lines import BodyLine
-from pbmserv.prose.words import listed
-from pbmserv.prose.yes_or_no import is_plain_yes, yes_or_no
+from pbmserv.prose.yes_or_no import is_plain_yes, is_retraction
 from pbmserv.store.tables import Account, Purpose, Token
 
 MOST_HELD_CHARACTERS = 50_000
@@ -45,6 +45,11 @@ _EXPIRED = (
     "The mail that you answered has expired, or was used already, so nothing was done. Answer the latest "
     "one. If its game ended long ago, write to your friends with the server in Cc for another. To give a "
     'command such as "help", write a new mail to the server\'s plain address.'
+)
+_NO_ACTION = (
+    'Your mail names no action, so nothing was done. As the master you can ask "who has moved?", or for the '
+    '"audit" of what became of each mail. You can say "pause", "resume", "give everyone another day" or '
+    '"replace NAME with a bot". "help master" explains these and the rest.'
 )
 _SAY_YES = "Nothing was changed. To agree, answer the mail that asked you with the one word YES."
 
@@ -115,7 +120,7 @@ def _play(asker: Asker) -> OutgoingMail:
     if match and token and (token.purpose == "orders" or match.seat_of(asker.account)):
         return ordering.take_orders(match, match.seat_held_by(asker.account), asker.mail, token)
     if asker.is_master and match:
-        raise PlayError(f"Your mail names no action, so nothing was done. The actions are {listed(ACTIONS)}.")
+        raise PlayError(_NO_ACTION)
     raise PlayError(NOTHING_ASKED)
 
 
@@ -123,6 +128,7 @@ def _question(asker: Asker, token: Token) -> OutgoingMail:
     """Do what waited for a YES. Orders in the same answer count whatever it says."""
     mail, waiting = asker.mail, token.details.get("wish")
     is_yes = is_plain_yes(mail.typed_lines)
+    asker = replace(asker, mail=_without_echo(asker))
     if not (is_yes or mail.vouched):
         raise PlayError(_SAY_YES)
     wishes = requests.wishes_of(asker, lambda wish: not waiting or wish.keyword != waiting["keyword"])
@@ -137,13 +143,30 @@ def _question(asker: Asker, token: Token) -> OutgoingMail:
         )
     if answer := _any_play(asker):
         return answer
-    if yes_or_no(mail.typed_lines) != "no":
+    if not is_retraction(mail.typed_lines):
         advice = note(
             "One word is needed", "Nothing was changed yet. To go ahead, answer with the one word YES."
         )
         return replace(asker.answer_with(advice, "error"), claims=TokenClaims("question", token.details))
     asker.context.session.delete(token)
     return asker.answer_with(note("Nothing is changed", "You said no, so all stays as it was."))
+
+
+def _without_echo(asker: Asker) -> PreparedMail:
+    """In "Yes, delete it" and "No, forget that", the words are about the question, not about orders."""
+    mail = asker.mail
+    reading = (
+        asker.match.read(mail.lines)
+        if asker.match
+        else read_orders(mail.lines, GAMES[MAIN_GAME].notation, {})
+    )
+    if reading.script.lines or reading.framed.ahead:
+        return mail
+    echoes = {line.number for line in reading.refused if line.code == UNCLEAR}
+    if (cue := reading.framed.manner.cue) and cue.says is not Says.UNDO:
+        echoes.add(cue.number)
+    lines = (BodyLine("") if number in echoes else line for number, line in enumerate(mail.lines, 1))
+    return msgspec.structs.replace(mail, lines=tuple(lines))
 
 
 def _confirmed_commands(asker: Asker, waiting: PreparedMail) -> OutgoingMail:

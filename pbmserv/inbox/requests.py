@@ -41,9 +41,10 @@ def wishes_of(asker: Asker, only: Callable[[Wish], bool] = lambda wish: True) ->
         return only(wish) and REQUESTS[wish.keyword].applies(asker, wish)
 
     names = asker.match.names if asker.match else {}
-    link = [BodyLine("UNSUBSCRIBE")] * asker.mail.unsubscribes
-    wishes = find_wishes([*link, *asker.mail.lines], applies, {*names, *names.values()})
-    return replace(wishes, rest=wishes.rest[len(link) :])
+    implied = [BodyLine("UNSUBSCRIBE")] * asker.mail.unsubscribes
+    implied += [BodyLine("help")] * (set(asker.mail.body.strip()) == {"?"})
+    wishes = find_wishes([*implied, *asker.mail.lines], applies, {*names, *names.values()})
+    return replace(wishes, rest=wishes.rest[len(implied) :])
 
 
 def carry_out(
@@ -64,7 +65,10 @@ def carry_out(
     except PlayError as error:
         results.failed.append(str(error))
     _run([call for call in calls if REQUESTS[call.wish.keyword].follows_orders], results)
-    return _one_answer(replace(asker), results)
+    if asker.account.status == "closed":
+        # It has no address now, to which a receipt could go.
+        results.mails = [mail for mail in results.mails if mail.account is None]
+    return replace(_one_answer(replace(asker), results), requests=tuple(wish.text for wish in wanted))
 
 
 def _run(calls: Sequence[RequestCall], results: _Results) -> None:

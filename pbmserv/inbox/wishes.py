@@ -39,7 +39,7 @@ _LEAD = (
     r"|that's it"
 )
 _TRAIL = (
-    r"please|thanks|thank you|thx|cheers|sorry|guys|folks|all|everyone|then|too|btw|fyi|lol|gg"
+    r"please|thanks|thank you|thx|cheers|sorry|guys|folks|all|everyone|then|too|btw|by the way|fyi|lol|gg"
     r"|i'm afraid|if (?:that's|that is|it's) (?:ok|okay|al+ ?right|fine)|if possible|if you can"
     r"|for me|(?:right )?now|asap|immediately|at once|permanently|completely|for good"
 )

@@ -1,7 +1,7 @@
 """Reads a person's answer to a question as yes, no or unclear."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Literal
 
@@ -45,10 +45,14 @@ _PATTERNS = {
     "eager": r"\bwhy (?:the \w+ )?not\b|\b(?:can't|couldn't) (?:wait|resist|refuse|say no)\b"
     r"|\bwouldn't miss\b|\bdon't mind if i do\b|\bhow (?:could|can) i (?:refuse|resist|say no)\b"
     r"|\bno (?:problem|prob|worries)\b|\bthought you'd never ask\b|\bsay no more\b"
-    r"|\bdon't (?:count|leave) (?:me|us) out\b",
+    r"|\bdon't (?:count|leave) (?:me|us) out\b"
+    r"|\bi (?:already |did |have )?(?:said|say|answered) yes\b(?<!did i say yes)"
+    r"|\b(?:can|may) i still (?:play|join)(?: in)?(?: please)? ?(?:\?|$)"
+    r"|\bis it too late (?:for me )?to (?:play|join)\b(?: in)?\??",
     # They hold a way of saying yes, and mean no.
     "spurns": r"\b(?:don't|never|can't|no need to) (?:count|consider|deal|put|sign|add|include) (?:me|us)\b"
-    r"(?: (?:in|down|up)\b)?|\b(?:don't|can't) count on me\b|\brain ?check\b\??",
+    r"(?: (?:in|down|up)\b)?|\b(?:don't|can't) count on me\b|\brain ?check\b\??"
+    r"|\b(?:don't|never)(?: ever)? (?:invite|ask|send|e?-?mail) me\b(?: \w+){0,4}? again\b",
     "agrees": rf"{_START}(?:(?:{_YES_WORDS})\b(?! (?:not|no|so|wh[oa]t?|when|how)\b)|(?:{_YES_ALONE}){_END})"
     rf"|\bbut (?:yes|sure|ok|okay){_END}",
     "joins": r"\b(?:count|consider|deal|put) (?:me|us) (?:in|down)\b|\bsign (?:me|us) up\b"
@@ -89,6 +93,11 @@ _PATTERNS = {
     "asks back": r"^\W*(?:ok|okay|cool|great|sounds \w+)\b[ ,]*(?:but |so )?(?:how|wh[a-z]+|is|does"
     r"|do)\b[^.!\n]*\?",
     "reserves": r"\?|n't\b|\b(?:no|not|never|but|except|only|if|unless|later|wait|after|keep|kidding)\b",
+    "thinks better": rf"{_START}(?:actually |wait,? )?no\b|\bi'm (?:staying|still (?:in|playing))\b"
+    r"|\b(?:i'll|i'd rather|i want to|let me) (?:stay|keep|carry on|continue|play on)\b"
+    r"|\b(?:keep|leave) (?:my|me in|it|things|playing)\b"
+    r"|\b(?:forget|scrap|ignore|cancel) that\b|\bdon't (?!know|understand)"
+    r"|\b(?:mistake|by accident|didn't mean|kidding|joking|second thoughts?)\b",
     "automatic": r"\bout of (?:the )?office\b|\bauto(?:mat\w+|-?)[ -]?(?:reply|response|message)\b"
     r"|\b(?:limited|no|intermittent) access to\b|\bthank(?:s| you) for your (?:e-?mail|message)\b"
     r"|\b(?:respond|reply|get back)\b[^.]{0,40}\b(?:when i (?:return|get back|'?m back)|(?:up)?on my return)"
@@ -129,6 +138,17 @@ def is_plain_yes(lines: Iterable[str]) -> bool:
         for line in text.split("\n")
         if len(line.split()) <= _MOST_WORDS_OF_A_PLAIN_YES
     )
+
+
+def is_retraction(lines: Sequence[str]) -> bool:
+    """Whether the lines turn down what their writer had asked for himself: "No wait, I will stay"."""
+    thinks_better = not sounds_automatic(lines) and _has("thinks better", _simplified(lines))
+    return thinks_better or yes_or_no(lines) == "no"
+
+
+def asks_for_a_seat(lines: Sequence[str]) -> bool:
+    """Whether the lines say "count me in", where a bare yes may be about anything."""
+    return yes_or_no(lines) == "yes" and _has("joins", _simplified(lines))
 
 
 def sounds_automatic(lines: Iterable[str]) -> bool:

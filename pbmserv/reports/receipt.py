@@ -38,6 +38,7 @@ class ReceiptMail(BoardMail):
             *self._narrator.receipt(self._view, self._facts.names),
             *waiting_plans(notice.plans),
             *echo(self._words.ignored_heading, notice.ignored),
+            *self._what_else(notice),
             *[Paragraph(_BARS)] * any(line.startswith("|") for line in notice.ignored),
             Paragraph(self._what_next(notice)),
         )
@@ -57,6 +58,18 @@ class ReceiptMail(BoardMail):
             return "no order accepted", f"{self._words.none_accepted} {refused}. {kept}"
         advice = "Type them above the quoted text."
         return "no orders found", f"There were no orders in your mail. {kept} {advice}"
+
+    def _what_else(self, notice: Receipt) -> list[Block]:
+        """For a mail that held only words, which nobody but the server has read."""
+        if notice.effect != "nothing" or notice.refused or notice.refused_ahead or not notice.ignored:
+            return []
+        facts = self._facts
+        readers = {"open": ['"PRESS name"'], "public": ['"PRESS all"']}.get(facts.press, [])
+        readers += ['"PRESS master"'] * bool(facts.master)
+        talk = f' To reach a person, put {listed(readers, "or")} above your words and "ENDPRESS" below them.'
+        return [
+            Paragraph(f"No person has read that. HELP tells what else you can ask.{talk * bool(readers)}")
+        ]
 
     def _withdrawn(self, notice: Receipt) -> list[Block]:
         blocks = withdrawn(notice.withdrawn, self._turn)

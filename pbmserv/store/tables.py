@@ -367,8 +367,10 @@ class Invitation(Base):
     is_organiser: Mapped[bool] = mapped_column(default=False)
     # An organiser's "no" means that he takes no seat.
     status: Mapped[InvitationStatus] = mapped_column(Text)
-    # An answer of his was unclear or unproved, and he has had his one question about it.
+    # An answer of his was unclear, and he has had his one question about it.
     was_asked_again: Mapped[bool] = mapped_column(default=False)
+    # A yes has come in his name that counts only once he confirms it.
+    has_unproved_yes: Mapped[bool] = mapped_column(default=False)
     part: Mapped[Part] = mapped_column(Text, default="player")
 
     offer: Mapped[Offer] = relationship(back_populates="invitations")

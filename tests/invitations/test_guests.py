@@ -108,12 +108,12 @@ def test_a_friend_in_copy_of_an_answer_does_not_answer_for_its_writer(friends):
 def test_a_late_yes_is_told_so_or_gets_a_seat_that_is_free(friends):
     site, sent = friends.site, friends.invite("bob", "cat", "dan", "eve")
     friends.say("bob", "yes"), friends.say("cat", "yes"), site.reply(sent, "START")
+    for user in ("ann", "bob", "cat"):
+        site.order(user, "PASS")
     sorry = friends.say("dan", "Yes!")
     assert "begun without you" in sorry.words and "too late" in site.latest("ann", "notice").subject
     site.reply(sorry, "yes")
     assert sorted(friends.seats(2)) == ["bot1", "bot2", "dan"]
-    for user in ("ann", "bob", "cat"):
-        site.order(user, "PASS")
     site.order("cat", "RESIGN 1"), friends.say("eve", "yes")
     assert sorted(friends.seats()) == ["ann", "bob", "eve"]
 
@@ -153,7 +153,7 @@ def test_other_talk_among_friends_gets_no_answer(make_friends):
         ("bob", "Never!"),
         ("cat", "No way, Bob always cheats"),
         ("ann", "Yes, let's start soon"),
-        ("zed", "Yes, me too"),
+        ("zed", "Yes, it was a fine evening"),
     ]
     assert [friends.reply_all(*each) for each in talk] == [[]] * len(talk)
     assert friends.reply_all("bob", "Who is bringing snacks?", **{"In-Reply-To": None}) == []
@@ -182,7 +182,15 @@ def test_a_new_mail_can_answer_too(make_friends):
 
 
 @pytest.mark.parametrize(
-    "words", ["NEVER", "never.", "No. Please don't email me again", "Unsubscribe", "STOP"]
+    "words",
+    [
+        "NEVER",
+        "never.",
+        "No. Please don't email me again",
+        "Unsubscribe",
+        "STOP",
+        "Who is this? Do not ever send me these invitations again",
+    ],
 )
 def test_never_stops_all_mail_to_that_mailbox_for_good(friends, words):
     site = friends.site
@@ -190,7 +198,7 @@ def test_never_stops_all_mail_to_that_mailbox_for_good(friends, words):
     assert friends.say("bob", words) is None and sorted(friends.seats()) == ["ann", "cat"]
     site.tick(days=60), site.tick(days=1)
     refusal = site.reply(site.latest("ann"), "simrisk invite Bob+risk@example.org")
-    assert "wants no mail" in refusal.words
+    assert "is not playing." in refusal.words and "no mail" not in refusal.words
     site.mail("zoe", "signup zoe zoe-s3cret bob@example.org"), site.mail("bob", "help")
     assert [mail.kind for mail in site.sent if mail.to.startswith("bob")] == ["invitation"]
 

@@ -7,7 +7,7 @@ from msgspec import Raw, json
 from msgspec.structs import replace
 from sqlalchemy import bindparam, select
 
-from pbmserv.club.boards import log, plans
+from pbmserv.club.boards import attendance, log, plans
 from pbmserv.club.boards.match import Match
 from pbmserv.club.post import OutgoingMail, post
 from pbmserv.club.tokens import TokenClaims
@@ -15,12 +15,13 @@ from pbmserv.club.zones import shown_to
 from pbmserv.engine.script import Refused
 from pbmserv.engine.view import PlayerId, Standing, View
 from pbmserv.notices import Kind, Note, Notice, Report, note
-from pbmserv.prose.document import Block, Paragraph
+from pbmserv.prose.document import Block, Callout, Paragraph
 from pbmserv.prose.words import local_time
 from pbmserv.store.tables import Account, OutboxMail, Seat, Watcher
 
 MOST_POINTS_CHARTED = 300
 _WATCHERS = select(Account).join(Watcher).where(Watcher.board_id == bindparam("board")).order_by(Account.id)
+_LAST_CHANCE = "Miss this turn too, and a bot takes your seat. Even the one word PASS keeps it."
 
 
 def encode_view(view: View) -> Raw:
@@ -61,6 +62,8 @@ def send_reports(
             own = replace(
                 _for_holder(match, seat, report(seat)), plan_refused=(opened_with or {}).get(seat.colour)
             )
+            if seat.colour in facts.waiting and attendance.is_last_chance(match, seat):
+                own = replace(own, preface=(Callout(_LAST_CHANCE, alarm=True), *own.preface))
             mail = seat_mail(match, seat, own, "report", seat.colour in facts.waiting)
             post(match.context, dataclasses.replace(mail, is_turn_report=True))
     # A season's organiser may be the master of fifty boards.

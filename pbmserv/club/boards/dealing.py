@@ -119,6 +119,27 @@ def _shuffled(seats: Sequence[Seat], teams: Teams, dice: Dice) -> list[Seat]:
     return [seat for group in dice.shuffled(groups) for seat in group]
 
 
+def can_deal_in(match: Match) -> bool:
+    """Whether the board could be dealt again for one more: no turn has run, and its terms allow as many."""
+    board = match.board
+    is_fresh = board.turn == 1 and board.status in ("active", "paused")
+    return is_fresh and not board.arranged_by and has_room_for(match, len(board.seats) + 1)
+
+
+def has_room_for(match: Match, seats: int) -> bool:
+    try:
+        try_out(match.context, match.game, seats, match.board.options)
+    except PlayError:
+        return False
+    return True
+
+
+def deal_again_with(match: Match, newcomer: Account, news: str) -> None:
+    add_seats(match, [newcomer])
+    match.board.seats_wanted = len(match.board.seats)
+    deal(match, [news])
+
+
 def deal_again_without(match: Match, leaver: Seat, news: str) -> None:
     board = match.board
     board.seats.remove(leaver)

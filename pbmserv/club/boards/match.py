@@ -175,7 +175,10 @@ class Match:
         if seat is None:
             raise PlayError(f"You have no seat at board {board.id}.")
         if seat.vacancy:
-            self.require_unfinished()
+            if board.status == "over":
+                raise PlayError(
+                    f"Board {board.id} is over. {board.ending} To play again, answer with REMATCH."
+                )
             problem = f"Your seat at board {board.id} went to a bot."
             if seat.vacancy != "ejected":
                 problem += ' To take it back, answer with "I am back".'

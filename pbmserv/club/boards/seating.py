@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from sqlalchemy import select
+
 from pbmserv.club import budget
 from pbmserv.club.boards import (
     attendance,
@@ -22,7 +24,7 @@ from pbmserv.club.post import post
 from pbmserv.engine.teams import TEAMS
 from pbmserv.prose.document import Paragraph
 from pbmserv.prose.words import counted
-from pbmserv.store.tables import Account, Seat, Vacancy
+from pbmserv.store.tables import Account, Board, Seat, Vacancy
 
 
 def join(match: Match, account: Account) -> str:
@@ -43,6 +45,27 @@ def join(match: Match, account: Account) -> str:
     hand_over(match, seat, account, gets_time)
     announce(match, "A seat has changed hands", news, skipping=account, with_deadline=True)
     return f"You now play {seat.colour} at {match.title}. Its report is on its way."
+
+
+def has_room(match: Match) -> bool:
+    """Whether one more who was invited can play: in a seat that was left, or by a new deal."""
+    return match.board.status != "over" and (_has_vacancy(match) or dealing.can_deal_in(match))
+
+
+def join_late(match: Match, account: Account) -> str:
+    """Seat someone who was invited, and said yes after the start. The board must have room."""
+    if _has_vacancy(match) or match.seat_of(account):
+        return join(match, account)
+    news = f"{_called(match, account.name)} has joined, so the board is dealt again. Earlier orders are void."
+    # Like whoever answers last before the start, he must not be refused for the whole table's reports.
+    with budget.never_refused(match.context):
+        put_on_record(match, news)
+        dealing.deal_again_with(match, account, news)
+    return f"You are just in time: {match.title} is dealt again with you. Its report is on its way."
+
+
+def _has_vacancy(match: Match) -> bool:
+    return any(seat.vacancy and not seat.out_on_turn for seat in match.board.seats)
 
 
 def hand_over(match: Match, seat: Seat, account: Account, gets_time: bool = True) -> None:
@@ -87,6 +110,10 @@ def leave_all(context: Context, account: Account) -> None:
         seat = match.seat_held_by(account)
         if match.board.status == "open" or seat.colour in match.progress.alive:
             resign(match, seat)
+    # Or the players would go on writing to a master who is gone.
+    led = select(Board).where(Board.master_id == account.id, Board.status != "over")
+    for board in context.session.scalars(led.order_by(Board.id).with_for_update(of=Board)).unique():
+        board.master = None
 
 
 def give_to_bots(

@@ -130,12 +130,13 @@ def _invite_one(context: Context, guest: Invitation) -> str:
                 f"{guest.name} has had all the mail that the server sends unasked. "
                 f"Add the address again in {error.wait}."
             )
-        return f"{guest.name} wants no mail from this server."
+        return f"{guest.name} is not playing."
     return ""
 
 
 def _send(context: Context, guest: Invitation, notice: Note, kind: Kind) -> None:
-    closes_at = (guest.offer.asked_at or context.now) + wording.TIME_TO_ANSWER
+    asked_at = None if guest.offer.status == "started" else guest.offer.asked_at
+    closes_at = (asked_at or context.now) + wording.TIME_TO_ANSWER
     # A season waits for its invitations, however slowly they leave.
     lasts = kind == "invitation" and guest.offer.kind == "season"
     mail = mail_for(context, guest, notice, kind, None if lasts else closes_at)

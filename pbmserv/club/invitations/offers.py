@@ -48,10 +48,17 @@ def first_game(context: Context, address: str, name: str) -> Offer:
     return offer
 
 
+def started_at(context: Context, board_id: int) -> Offer | None:
+    """The offer that became this board."""
+    number = context.session.scalar(select(Offer.id).filter_by(started_board_id=board_id).limit(1))
+    return locked(context, number) if number else None
+
+
 def open_to_friends(offer: Offer) -> None:
     """Turn a first game into an ordinary offer, once its player names people to play with."""
     if offer.kind == "first game":
         offer.kind, offer.game, offer.terms = "table", MAIN_GAME, {}
+        offer.master = organiser_of(offer).account
         set_bots(offer, 0)
 
 

@@ -78,23 +78,34 @@ def start(context: Context, offer: Offer) -> Match | Season:
     match = dealing.new_match(context, GAMES[offer.game], len(players), by_lot | offer.terms)
     match.board.master = offer.master if offer.master and offer.master.status == "active" else None
     offer.status, offer.started_board_id, offer.words = "started", match.board.id, ""
-    silent = [] if match.hides_names else [guest.name for guest in offers.awaited(offer)]
     # Whoever happens to answer last must not be refused for the whole table's reports.
     with budget.never_refused(context):
         dealing.add_seats(match, players)
-        dealing.deal(
-            match, [f"The game begins without {listed(silent)}, who did not answer."] if silent else []
-        )
+        missing = _who_is_missing(offer, dealing.has_room_for(match, len(players) + 1))
+        dealing.deal(match, [] if match.hides_names else missing)
         for guest in left_out:
             asking.tell(
                 context, guest, note("The table is full", "More said yes than there are seats. Sorry.")
             )
         organiser = offers.organiser_of(offer)
+        if match.hides_names and any(guest.has_unproved_yes for guest in offers.awaited(offer)):
+            asking.tell(context, organiser, note("A yes was not confirmed", *missing))
         if organiser not in seated and organiser.account is not match.board.master:
             asking.tell(
                 context, organiser, note("The game has begun", f"Your friends play at {match.title}.")
             )
     return match
+
+
+def _who_is_missing(offer: Offer, has_room: bool) -> list[str]:
+    awaited, news = offers.awaited(offer), []
+    if silent := [guest.name for guest in awaited if not guest.has_unproved_yes]:
+        news.append(f"The game begins without {listed(silent)}, who did not answer.")
+    if unproved := [guest.name for guest in awaited if guest.has_unproved_yes]:
+        news.append(f"{listed(unproved)} said yes to all, but did not confirm it to the server.")
+    if news and has_room:
+        news[-1] += " A yes to the invitation still gets a seat until this turn runs, by a new deal."
+    return news
 
 
 def cancel(context: Context, offer: Offer) -> None:

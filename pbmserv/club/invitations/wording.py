@@ -38,6 +38,10 @@ _ANSWERS: dict[InvitationStatus, str] = {
 _EXAMPLES = ("yes, classic", "yes, one turn a day", "yes, and add a bot", "yes, and add sam@example.org")
 _SEASON_EXAMPLES = ("yes, five rounds", "yes, with a final", "yes, and add sam@example.org as a reserve")
 _CALL = "To play, answer this mail with a yes. A plain no is fine too, and so is silence."
+_CONFIRM = (
+    "You said yes to all, but the server could not be sure that the mail was yours. To have a seat, answer "
+    "this mail with yes."
+)
 _NEVER = SmallPrint("To have no mail from this server ever again, answer with the one word NEVER.")
 
 
@@ -107,7 +111,7 @@ def invitation(context: Context, guest: Invitation) -> Note:
     if guest.status == "yes":
         call = "You have said yes already, so you have a seat. If that was a mistake, answer no."
     else:
-        call = _CALL
+        call = _CONFIRM if guest.has_unproved_yes else _CALL
     is_outsider = guest.account is not None and guest.account.status == "invited"
     who = f"{organiser.name} ({organiser.address})" if organiser.address else organiser.name
     words = [line for line in (offer.subject, *offer.words.splitlines()) if line]
@@ -141,7 +145,7 @@ def reminder(context: Context, guest: Invitation) -> Note:
     return note(
         f"Will you play {GAMES[offer.game].title} with {name}?",
         f"{name} has invited you to {_occasion(offer)}, by mail. This is the only reminder.",
-        Callout(_CALL),
+        Callout(_CONFIRM if guest.has_unproved_yes else _CALL),
         *_introduction(context, offer),
         _when(context, offer),
         *[_NEVER] * is_outsider,
@@ -213,6 +217,8 @@ def _when(context: Context, offer: Offer) -> str:
             f"The season starts when all have answered, or {wait} "
             "after the last invitation has left, with those who said yes."
         )
+    if offer.status == "started":
+        return "The game has just begun. You get a seat if you say yes while it has room, so answer soon."
     if offer.kind == "seat":
         return f"The game is under way. The seat is yours if you say yes within {_time_left(context, offer)}."
     return (
@@ -233,6 +239,8 @@ def _people(offer: Offer, heading: str) -> list[Block]:
     def line(guest: Invitation) -> str:
         who = f"{guest.name} ({guest.address})" if guest.address else guest.name
         who += ", a reserve" * (guest.part == "reserve")
+        if guest.has_unproved_yes and guest in offers.awaited(offer):
+            return f"{who}: said yes to all, which counts once it is confirmed to the server"
         return ": ".join(filter(None, (who, _ANSWERS[guest.status])))
 
     guests = offers.guests_of(offer)
@@ -287,9 +295,8 @@ def _terms(context: Context, offer: Offer) -> list[Block]:
         lines.append(f"{counted(len(bots), 'computer player')} at the table")
     if offer.master:
         organiser = offers.organiser_of(offer)
-        lines.append(
-            f"the master is {organiser.name if offer.master is organiser.account else offer.master.name}"
-        )
+        name = organiser.name if offer.master is organiser.account else offer.master.name
+        lines.append(f"the master is {name}, who can pause the game or allow more time")
     points = [Paragraph(scoring.HOW_POINTS_ARE_WON)] if offer.season else []
     return [Heading("The terms"), Bullets([Item(line) for line in lines]), *points]
 

@@ -20,11 +20,14 @@ from pbmserv.notices import note
 from pbmserv.prose.words import listed
 from pbmserv.store.tables import Invitation, Offer, Seat
 
+_NEW_GAME = "For a new game, write to your friends with this server in Cc."
+
 
 @command(
     "GAME invite PLAYER... [-option] [--setting]",
-    'Invite people to a game. A player is an address, a userid or "bot". You play too, unless you give '
-    "--master=me and leave yourself out. It starts when all have answered, or after three days.",
+    'Invite people to a game. A player is an address, a userid or "bot". You are its master, and play '
+    "too, unless you give --master=me and leave yourself out. "
+    "It starts when all have answered, or after three days.",
     "boards",
     reads_body=True,
 )
@@ -34,6 +37,7 @@ def invite(call: Call) -> OutgoingMail:
     offer = offers.new_offer(context, "table", call.game.name)
     organiser = add_players(call, offer, names_in(words), str(given.get("master", "")))
     offers.require_may_invite(context, organiser)
+    offer.master = organiser.account
     offers.keep_mail(offer, mail.message_id, "", [] if mail.token else mail.typed_lines)
     offers.change_terms(context, offer, offer.game, given)
     dealing.require_seats(len(offers.agreed(offer)) + len(offers.awaited(offer)))
@@ -105,6 +109,57 @@ def _go_ahead(context: Context, offer: Offer) -> OutgoingMail:
     return asking.mail_for(
         context, offers.organiser_of(offer), wording.gone_ahead(context, offer, match, problems)
     )
+
+
+_ADDRESS = r"[^\s,@]+@[^\s,@]+"
+_SOMEONE = (
+    r"(?:my|our|an?|another|one more) (?:\w+ )?(?:friend|mate|brother|sister|son|daughter|wife|husband"
+    r"|partner|mum|mom|dad|cousin|colleague|player|person)s?|some(?:one|body)(?: else)?"
+    r"|more (?:people|players)"
+)
+
+
+@request(
+    "INVITE sam@example.org",
+    "For the master: ask one more to a game that began by invitation, in turn 1 or while a seat is vacant.",
+    rf"(?:add|invite|include)(?: [^\W\d]+,?){{0,5}}?:? (?P<who>{_ADDRESS}(?:,? (?:and )?{_ADDRESS}){{0,11}})"
+    r"(?: to (?:the|this) game| as well)?",
+    rf"(?:add|invite|bring in) (?:{_SOMEONE})(?: to (?:the|this) game| as well)?",
+    rf"can (?:{_SOMEONE}) (?:still )?(?:join|play)(?: in| us)?",
+    applies=lambda asker, wish: asker.match is not None and asker.match.board.status in ("active", "paused"),
+    takes_questions=True,
+    follows_orders=True,
+)
+def invite_late(call: RequestCall) -> str:
+    context, match = call.asker.context, call.asker.match
+    assert match is not None
+    offer = offers.started_at(context, match.board.id)
+    if not call.asker.is_master:
+        way = 'To ask, write below "PRESS master".' if match.board.master else "This board has none."
+        raise PlayError(f"Only a game master can bring in a player. {way} {_NEW_GAME}")
+    if offer is None or not seating.has_room(match):
+        raise PlayError(
+            'This game has no room for one more. To hand a seat over, write "replace", its player, and the '
+            f"newcomer's address. {_NEW_GAME}"
+        )
+    if not call.wish["who"]:
+        raise PlayError('There is still room. Answer with the address, as in "invite sam@example.org".')
+    offers.require_may_invite(context, offers.organiser_of(offer))
+    addresses = map(typed_address, re.findall(_ADDRESS, call.wish["who"]))
+    guests = list(dict.fromkeys(offers.add_address(context, offer, address) for address in addresses))
+    new = [guest for guest in guests if guest.status in ("unasked", "unreachable")]
+    for guest in new:
+        guest.status = "unasked"
+    told = asking.invite(context, offer)
+    for guest in guests:
+        if guest.status != "unreachable":
+            state = "is invited" if guest in new else "has had an invitation already"
+            told.append(f"{guest.name} {state}.")
+    if dealing.can_deal_in(match):
+        told.append(
+            "A yes to the invitation before turn 1 runs gets a seat, by a new deal. PAUSE waits for it."
+        )
+    return " ".join(told)
 
 
 def _is_for_rematch(asker: Asker, wish: Wish) -> bool:

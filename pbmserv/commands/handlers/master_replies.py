@@ -13,14 +13,16 @@ from pbmserv.club.spoken_days import MENTIONS_DAYS, with_digits
 from pbmserv.commands.handlers.master import run_actions
 from pbmserv.commands.handlers.master_actions import ACTIONS, read_turn
 from pbmserv.commands.request import Asker, RequestCall, Wish, request
-from pbmserv.prose.document import Verbatim
+from pbmserv.prose.document import Callout, Verbatim
 from pbmserv.prose.lines import lines_of
+from pbmserv.prose.words import listed
 
 _LETS = (
     r"(?:(?:let's|I'll|I'm going to|I want to|I'd like to|we'll|we need to|I need to|time to"
     r"|we should|we'd better|I have to) )?"
 )
 _GAME = r"(?: it| this| things| everything| play| (?:the|this|our) (?:game|board|clock|match))"
+_A_BOT = r"(?:an? |the )?(?:bot|computer(?: player)?|AI)"
 _COUNT = r"(?:[0-9]{1,3}|an?|one|two|three|four|five|six|seven|ten|twelve|(?:a )?couple(?: of)?)"
 _MORE = r"(?:another|an extra|an additional|a further|extra|more)"
 _TIME = (
@@ -31,11 +33,13 @@ _DEADLINE = r"(?:the |this |this turn's )?(?:deadline|turn)"
 # Each action as it is named, and what else is read as it.
 _NAMED = (
     r"status|pause|resume|rollback|draw|terminate|predict|process(?: (?:turn )?#? ?[0-9]+)?"
-    r"|deadline\b:?+ ?+(?!(?:is|was|in|plus)\b|'s)(?P<when>.+?)|replace (?P<old>\S+)(?: with| by)? \S+"
+    r"|deadline\b:?+ ?+(?!(?:is|was|in|plus)\b|'s)(?P<when>.+?)"
+    r"|replace (?P<old>\S+)(?: with| by)? (?!bot$)\S+"
     r"|eject (?P<seat>\S+)"
     r"|edit .+ (?:[0-9]+|none|nobody|empty)|set [-–—].+"
 )
 _PLAIN = {
+    r"(?P<verb>pause|resume) (?:board|game) #?(?P<board>[0-9]{1,9})": "{verb}",
     rf"{_LETS}(?:(?:pause|(?:I'm )?pausing|freeze|suspend|halt){_GAME}?|hold (?:the game|everything)|"
     r"(?:the )?game (?:is )?paused(?= until)|stop the game(?= for | until )|(?:have|take) a pause|"
     rf"put{_GAME} on (?:hold|pause)|stop the clock|take a break)"
@@ -57,14 +61,26 @@ _PLAIN = {
     rf"(?P<bare>(?=\+|another|.* (?:more|extra) )\+?{_TIME})"
     r"(?: for (?:everyone|everybody|all))?": "deadline +{time}",
     rf"(?:have|get) (?=another|.*(?:more|extra) ){_TIME}": "deadline +{time}",
+    r"(?P<unsized>(?:(?:I|we) (?:need|could use) |have |get |give (?:\w+ ){1,2}?)"
+    r"(?:(?:(?:some|a (?:little )?bit|a little) )?(?:more|extra) time|an extension)"
+    rf"|(?:extend|postpone) {_DEADLINE})": "deadline +24h",
     rf"{_LETS}(?:run|process|resolve) (?:the|this) turn(?: now)?": "process",
     rf"{_LETS}(?:roll (?:it |the game )?back(?: (?:the|this|one|a)(?: last)? turn)?"
     r"|(?:rollback|redo|replay) (?:the )?(?:last|previous) turn|go back (?:a|one) turn)": "rollback",
-    rf"{_LETS}(?:end|cancel|abandon|terminate|call off) (?:the|this) game": "terminate",
+    rf"{_LETS}(?:(?:end|cancel|abandon|terminate|call off|scrap|scratch|restart) (?:the|this) game"
+    r"(?:,? and (?:start (?:again|over|afresh|a new one)|restart)(?: with \w+)?)?"
+    r"|start (?:the|this) game (?:again|over))": "terminate",
     rf"{_LETS}(?:declare|call it) a draw": "draw",
     rf"{_LETS}(?:kick|eject|kick out|throw out) (?P<seat>\S+)(?: out)?": "eject {seat}",
+    rf"{_LETS}(?:replace|swap) (?P<seat>\S+) (?:(?:with|by|for) )?{_A_BOT}": "eject {seat}",
+    rf"(?:let|have) {_A_BOT} (?:play|take over)(?: for| from)? (?P<seat>[\w-]+)(?:'s seat)?": "eject {seat}",
+    rf"{_LETS}(?:give|hand) (?P<seat>[\w-]+)'s (?:seat|place) to {_A_BOT}": "eject {seat}",
     r"who(?:'s| is| are we) (?:still )?(?:late|missing|ready|waiting (?:for|on))"
-    r"|who (?:hasn't|has not) (?:sent|moved|played|answered)(?: orders)?(?: yet)?|"
+    r"|(?:who(?:'s| has| hasn't| has not| else has)|has every(?:one|body)(?: else)?) "
+    r"(?:already |still |not )*(?:sent|moved|played|answered|ordered|gone)"
+    r"(?: (?:their |in )*(?:orders|moves))?(?: yet| so far| already)?"
+    r"|who(?:'s| is) (?:holding (?:us|things|it) up|(?:still |left |yet )to (?:move|play|go))"
+    r"|who still (?:has|needs) to (?:move|play|go)|whose (?:turn|go|move) is it|"
     r"(?:what's|what is) the status": "status",
 }
 _CANNOT_BE_UNDONE = ("rollback", "eject", "draw", "terminate", "predict")
@@ -108,15 +124,17 @@ def _may_be_a_reminder(action: str, typed: Sequence[str]) -> bool:
 
 
 def _is_an_action(asker: Asker, wish: Wish) -> bool:
+    if wish["board"]:
+        return True
     if asker.match is None or not _fits(asker.match, wish.text):
         return False
     # "Another day" is an action only where it is all that she says.
     if wish["bare"] and wish.text[0] != "+" and len(asker.mail.body.split()) > len(wish.text.split()) + 1:
         return False
     # A player is told who can stop the clock. The other words may well be talk.
-    return asker.is_master or _action(wish.text)[0].lower().startswith(
-        ("pause", "resume", "deadline", "status")
-    )
+    action = _action(wish.text)[0].lower()
+    is_about_the_clock = action.startswith(("pause", "resume", "deadline", "status"))
+    return asker.is_master or is_about_the_clock or (action == "terminate" and wish.is_question)
 
 
 @request(
@@ -133,8 +151,11 @@ def _is_an_action(asker: Asker, wish: Wish) -> bool:
 )
 def act_as_master(call: RequestCall) -> OutgoingMail:
     asker, match = call.asker, call.asker.match
-    assert match is not None
     said, *announced = re.split(rf"(?im)^(?={_ANNOUNCE})", call.wish.text, maxsplit=1)
+    parts = [_action(line)[1] for line in said.splitlines()]
+    named = {int(each["board"]) for each in parts if "board" in each}
+    if match is None or named - {match.board.id}:
+        raise PlayError("Nothing was done. Say that in an answer to a mail of the board that you mean.")
     actions = [_action(line)[0] for line in said.splitlines()]
     names = [re.split(r"\W", action.lower())[0] for action in actions]
     if not asker.is_master:
@@ -149,6 +170,10 @@ def act_as_master(call: RequestCall) -> OutgoingMail:
     reasons = [
         f"That means: {ACTIONS[name].does}" for name in dict.fromkeys(names) if name in _CANNOT_BE_UNDONE
     ]
+    if "terminate" in names:
+        reasons.append("To start again afterwards, answer the last report with REMATCH.")
+    if any("unsized" in each for each in parts):
+        reasons.append('For another length, answer with one, such as "two more days".')
     if announced and asker.seat and match.read(lines_of(announced[0])[1:]).holds_orders:
         reasons.append(
             "The announcement has what looks like orders in it, and the whole table would read them."
@@ -166,11 +191,15 @@ def act_as_master(call: RequestCall) -> OutgoingMail:
 
 def _for_a_player(asker: Asker, match: Match, names: list[str]) -> OutgoingMail:
     if names == ["status"] and (asker.seat or not match.board.private) and match.board.state:
-        return asker.answer_with(report_for(match, asker.seat), "report")
+        waiting = listed(match.names[colour] for colour in match.facts().waiting)
+        preface = [Callout(f"The turn is waiting for {waiting}.")] if waiting else []
+        return asker.answer_with(report_for(match, asker.seat, preface), "report")
     if master := match.board.master:
         way = f'To ask {master.name}, put "PRESS master" above your words and "ENDPRESS" below them.'
     else:
         way = "This board has none."
+    if "terminate" in names:
+        raise PlayError(f"Only a game master can end a game. {way} You can also PROPOSE a draw, or resign.")
     raise PlayError(
         f"Only a game master can pause a game or move its deadline, so that was not done. {way} "
         "If you will be away, name the days after the word AWAY."
@@ -182,14 +211,37 @@ def _board_to_audit(asker: Asker) -> Match | None:
     return matches[0] if len(matches) == 1 else None
 
 
+def _wants_audit(asker: Asker, wish: Wish) -> bool:
+    """A player's words about another's orders are talk."""
+    match = _board_to_audit(asker)
+    if match is None or wish["seat"].lower() not in ("", *match.names, *match.names.values()):
+        return False
+    return not wish["guess"] or asker.is_master or re.search(r"(?i)\b(?:I|my|me)\b", wish.text) is not None
+
+
+_ORDERS = r"(?:orders?|moves?|e?-?mail)"
+_WENT_ASTRAY = (
+    r"(?:were|was|got|been|being) (?:just |all )?(?:ignored|lost|missed|dropped"
+    r"|not (?:counted|taken|received))"
+    r"|(?:didn't|did not|never) (?:count|arrive|register|(?:go|get|come|went|got|came) through)"
+    r"|(?:went|gone) missing|nothing happened"
+)
+
+
 @request(
     "AUDIT [#TURN]",
     "When your mails came, and what became of each. The master sees every seat's.",
-    r"audit(?: (?:of |for )?(?P<turn>(?:turn )?#? ?[0-9]{1,6}))?",
+    r"audit(?: (?:of |for )?(?P<seat>(?!turn\b)[^\W\d][\w-]*)(?:'s(?: \w+)?)?)??"
+    r"(?: (?:of |for )?(?P<turn>(?:turn )?#? ?[0-9]{1,6}))?",
     r"what (?:happened to|became of) (?:my|\w+'s) orders|did(?:n't)? you (?:get|receive) my orders",
     r"(?:why were )?my (?:last )?orders (?:were |got |have been )?(?:ignored|lost)",
-    r"I sent (?:my )?orders,? (?:and|but) they were (?:ignored|lost)",
-    applies=lambda asker, wish: _board_to_audit(asker) is not None,
+    rf"(?P<guess>(?!.*\bif\b).*\b(?:{_ORDERS}\b.{{0,60}}\b(?:{_WENT_ASTRAY})"
+    rf"|(?:you|server|it) (?:ignored|lost) (?:my|his|her|\w+'s) {_ORDERS})\b.*)",
+    r"(?P<guess>(?:did(?:n't)?|have|has) (?:you|the server) (?:get|got|receive|received|had) "
+    rf"(?:(?:anything|any {_ORDERS}|an? {_ORDERS}|{_ORDERS}) from \w+"
+    rf"|(?:my|his|her|\w+'s) (?:last )?{_ORDERS})"
+    r"(?: \w+){0,2})",
+    applies=_wants_audit,
     takes_questions=True,
     follows_orders=True,
 )

@@ -45,11 +45,15 @@ _ASKS_FOR_SOMETHING = re.compile(
         (?!:|$|\ (?:it\ so|them|everyone|all|away|pleasure|the\ (?:default|usual)))
     |\b(?:change|switch|instead|remove|drop|without|except|(?<!n't\ )wait|wrong|hold\ off|turns?|deadlines?
         |maps?|rules|variant|version|mode|faster|slower|quicker|shorter|longer|hours?|days|weeks|teams?
-        |dice|cards|seats?|not\ play\w*|master|run\ the|limit
+        |dice|cards|seats?|not\ play\w*|master|run\ the|limit|pause|be\ able
         |(?:can|could)\ (?:we|you|i)|{BOT.replace(" ", "[ ]")})\b|@""",
     re.VERBOSE,
 )
 _ADDS = re.compile(r"\b(?:add|invite|ask|include|forgot|also|too|as well|plus)\b")
+_ADDS_SOMEONE = re.compile(
+    r"(?:(?:can|could|will|would|you|we|please|and|also) )*(?:add|invite|ask|include) (?:him|her|them)"
+    r"(?: too| as well| please)*"
+)
 _NEGATION = re.compile(r"\b(?:not|no|never|don'?t|instead|wrong)\b")
 # Stands in a line for the phrase of that number, as a character for private use.
 _MARKS = 0xE000
@@ -78,6 +82,9 @@ def read_changes(
         ]
         is_untouched = not found and " ".join(rest).split() == " ".join(_CLAUSE_END.split(marked)).split()
         changes.rest.append(line if is_untouched else ", ".join(filter(None, rest)))
+    if changes.added:
+        # The address beside it says who is meant.
+        changes.unread = [clause for clause in changes.unread if not _ADDS_SOMEONE.fullmatch(clause)]
     return changes
 
 

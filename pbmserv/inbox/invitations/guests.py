@@ -9,12 +9,13 @@ from pbmserv.inbox.invitations import entrants, openings, players
 from pbmserv.inbox.invitations.answer import Answer
 from pbmserv.notices import note
 from pbmserv.prose.words import listed
-from pbmserv.prose.yes_or_no import yes_or_no
+from pbmserv.prose.yes_or_no import asks_for_a_seat, yes_or_no
 
 # Among friends, a longer mail with "can't" in it is seldom a no.
 _MOST_WORDS_OF_A_NO_TO_ALL = 12
 _UNCLEAR = "The server could not tell from your answer whether you want to play."
 _UNPROVED = "You seem to have said yes, but the server could not be sure that the mail was yours."
+_AFTER_A_NO = "You had said no, but your mail to the others reads as a yes."
 
 
 def take(answer: Answer) -> OutgoingMail | None:
@@ -29,8 +30,9 @@ def take(answer: Answer) -> OutgoingMail | None:
     if said == "unclear":
         return _how_it_stands(answer) if guest.status in ("yes", "no") else _ask_again(answer, _UNCLEAR)
     if not answer.is_believed:
-        # Before the organiser's yes, the invitation that follows is the question.
-        return _ask_again(answer, _UNPROVED) if said == "yes" and offer.status != "proposed" else None
+        return _ask_to_confirm(answer, _UNPROVED) if said == "yes" else None
+    if answer.is_to_all and guest.status == "no" and offer.status != "proposed":
+        return _ask_to_confirm(answer, _AFTER_A_NO)
     with answer.context.attempt():
         _note_who_answers(answer)
         if said == "no":
@@ -40,6 +42,8 @@ def take(answer: Answer) -> OutgoingMail | None:
 
 def _counts_among_friends(answer: Answer, said: str) -> bool:
     """Only a first answer does, since later talk is full of yeses and noes about other things."""
+    if answer.person.status == "no":
+        return asks_for_a_seat(answer.lines)
     if answer.person not in offers.awaited(answer.offer) and answer.person.status != "unreachable":
         return False
     opening = next(filter(str.strip, answer.lines), "")
@@ -48,10 +52,29 @@ def _counts_among_friends(answer: Answer, said: str) -> bool:
 
 def _ask_again(answer: Answer, cause: str) -> OutgoingMail | None:
     guest = answer.person
-    if answer.offer.status == "started" or guest.was_asked_again:
+    if guest.was_asked_again or _is_over(answer):
         return None
     guest.was_asked_again = True
     return answer.reply(wording.question(answer.context, guest, cause))
+
+
+def _ask_to_confirm(answer: Answer, cause: str) -> OutgoingMail | None:
+    """Keep a yes that cannot count yet, so that the organiser sees it, and ask about it once."""
+    guest = answer.person
+    if guest.has_unproved_yes or guest.status == "yes" or _is_over(answer):
+        return None
+    guest.has_unproved_yes = True
+    if answer.offer.status == "proposed":
+        # The invitation that follows the organiser's yes is the question.
+        return None
+    return answer.reply(wording.question(answer.context, guest, cause))
+
+
+def _is_over(answer: Answer) -> bool:
+    offer = answer.offer
+    if offer.status != "started":
+        return False
+    return offer.kind in ("seat", "season") or answer.started_match().board.status == "over"
 
 
 def _how_it_stands(answer: Answer) -> OutgoingMail | None:
@@ -77,6 +100,7 @@ def _note_who_answers(answer: Answer) -> None:
 def _no(answer: Answer) -> OutgoingMail | None:
     context, guest, offer = answer.context, answer.person, answer.offer
     organiser, is_news, guest.status = offers.organiser_of(offer), guest.status != "no", "no"
+    guest.has_unproved_yes = False
     if offer.kind == "seat" and offer.status in offers.ASKING:
         offer.status = "cancelled"
         asking.tell(context, organiser, note("The seat was not taken", f"{guest.name} has said no."))
@@ -114,19 +138,21 @@ def _late_yes(answer: Answer) -> OutgoingMail:
     if offer.season:
         return entrants.late_yes(answer, offer.season)
     match = answer.started_match()
-    if match.board.status != "over" and any(
-        seat.vacancy and not seat.out_on_turn for seat in match.board.seats
-    ):
+    if seating.has_room(match):
         is_new = guest.account is not None and guest.account.status == "invited"
-        news = seating.join(match, answer.admit())
+        news = seating.join_late(match, answer.admit())
         guest.status = "yes"
         return answer.reply(note("You are in", news, *players.about_account(answer, is_new)))
     organiser = offers.organiser_of(offer)
     if guest.status != "no":
         news = f"{guest.name} said yes after {match.title} had begun, and so has no seat."
+        if guest.address and match.board.master is organiser.account and match.board.status != "over":
+            news += f' To hand one over, answer a report with "replace", its player, and {guest.address}.'
         asking.tell(context, organiser, note(f"{guest.name} answered too late", news))
     guest.status = "no"
     sorry = f"Sorry, {organiser.name}'s game has begun without you, and has no free seat."
+    if match.board.status != "over":
+        sorry += " If a player leaves, another yes to your invitation gets you his seat."
     subject = "The game has begun without you"
     if context.settings.signup == "closed" or members.at_address(context, answer.mail.sender):
         return answer.reply(note(subject, sorry))

@@ -14,10 +14,13 @@ from pbmserv.store.tables import Invitation
 _LINES_READ, _CHARACTERS_READ = 8, 300
 _MAIL = r"(?:e-?mail|mail|contact|writ(?:e|ing) to|send|messag|spam|bother|invit)\w*"
 _NEVER = re.compile(
-    rf"""(?:^|[,.!;:-])\W*(?:(?:please|no|just|and)\ )*(?:
-        (?:never|stop|unsubscribe(?:\ me)?|remove\ me|leave\ me\ alone|no\ more\ (?:e-?)?mails?)
+    rf"""(?:^|[,.!?;:-])\W*(?:(?:please|no|just|and)\ )*(?:
+        (?:(?<!\?\ )never|stop|unsubscribe(?:\ me)?|remove\ me|leave\ me\ alone|no\ more\ (?:e-?)?mails?)
         (?:\ (?:please|thanks|thank\ you))?\ *(?:$|[^\w\s?'])
         |(?:never|do\ ?n[o'’]?t(?:\ ever)?)\ {_MAIL}\ (?:me|this\ address|us)\b
+        |no\ more\ (?:of\ these|invit\w+)
+        |i\ (?:do\ ?n[o'’]?t|never)\ want\ (?:to\ (?:get|receive)\ )?(?:any\ more|any|these|your)
+            \ (?:e-?mails?|mails?|messages|invit\w+)
         |(?:stop|quit)\ {_MAIL}
         |(?:remove|take|unsubscribe)\ (?:me|my\ (?:e-?mail\ )?address)\ (?:from|off)\b
     )""",

@@ -66,6 +66,7 @@ def _propose(context: Context, mail: PreparedMail) -> OutgoingMail:
     offer = offers.new_offer(context, "table")
     organiser = offers.add_address(context, offer, mail.sender, mail.sender_name)
     offers.make_organiser(organiser)
+    offer.master = organiser.account
     offers.require_may_invite(context, organiser)
     offers.keep_mail(offer, mail.message_id, mail.subject, mail.typed_lines)
     lists = [each.address for each in mail.others if not is_a_persons(each.address)]

@@ -4,10 +4,13 @@ from pbmserv.club import budget
 from pbmserv.club.accounts import members
 from pbmserv.club.boards import dealing
 from pbmserv.club.boards.bots import EASY_BOT
-from pbmserv.club.context import PlayError
+from pbmserv.club.context import Context, PlayError
 from pbmserv.club.invitations import asking, offers, starting, wording
 from pbmserv.club.post import OutgoingMail
+from pbmserv.commands.prepared import PreparedMail
 from pbmserv.engine.notation.cleaning import shortened
+from pbmserv.engine.options import OptionValue
+from pbmserv.engine.teams import TEAMS
 from pbmserv.inbox.invitations import openings, players
 from pbmserv.inbox.invitations.answer import Answer
 from pbmserv.inbox.invitations.changes import read_changes
@@ -15,12 +18,13 @@ from pbmserv.inbox.invitations.phrases import Changes
 from pbmserv.mail.incoming.incoming_mail import NamedAddress
 from pbmserv.notices import Kind, note
 from pbmserv.prose.document import Block, Callout, Verbatim
-from pbmserv.prose.yes_or_no import is_plain_yes, yes_or_no
+from pbmserv.prose.yes_or_no import asks_for_a_seat, is_plain_yes, yes_or_no
 from pbmserv.store import allowances
 from pbmserv.store.allowances import WEEK, Cap
 from pbmserv.store.tables import Invitation, Offer
 
 _MOST_UNREAD_SHOWN = 5
+_MOST_UNINVITED = 3
 
 
 def take(answer: Answer) -> OutgoingMail | None:
@@ -55,6 +59,22 @@ def take(answer: Answer) -> OutgoingMail | None:
             return _carry_out(answer, changes, names)
     except PlayError as error:
         return _show(answer, Callout(f"{error} Nothing was changed.", alarm=True), kind="error")
+
+
+def tell_of_uninvited_yes(context: Context, mail: PreparedMail, offer: Offer) -> None:
+    """A friend may answer all from another address than the one that was invited."""
+    if offer.status not in offers.ASKING or not asks_for_a_seat(mail.typed_lines):
+        return
+    caps = [
+        Cap(f"reader {offer.id} {mail.sender}", 1, WEEK),
+        Cap(f"uninvited {offer.id}", _MOST_UNINVITED, WEEK),
+    ]
+    if allowances.take(context.session, caps, context.now):
+        told = "A yes to all came from an address that is not in the offer. To invite it, answer with this:"
+        news = wording.progress(
+            context, offer, "Someone else said yes", told, Verbatim([f"add {mail.sender}"])
+        )
+        asking.tell(context, offers.organiser_of(offer), news)
 
 
 def _says_start_to_all(answer: Answer) -> bool:
@@ -166,10 +186,20 @@ def _apply(answer: Answer, changes: Changes, names: dict[str, Invitation]) -> bo
     bots = (bots if changes.bots is None else changes.bots) + changes.more_bots
     offers.set_bots(offer, bots)
     offers.set_bots(offer, bots + changes.more_easy_bots, EASY_BOT)
-    offers.change_terms(context, offer, changes.game or offer.game, changes.terms)
+    offers.change_terms(context, offer, changes.game or offer.game, changes.terms | _teams(offer, changes))
     if changes.alters_offer:
         offers.require_playable(context, offer)
     return bool(copied) or any("@" not in name for name in changes.added)
+
+
+def _teams(offer: Offer, changes: Changes) -> dict[str, OptionValue]:
+    """The number of teams, where he has named their size."""
+    if not (size := changes.team_size):
+        return {}
+    seats = offers.seats_hoped_for(offer)
+    if seats % size or seats == size:
+        raise PlayError(f"The table would have {seats} players, who cannot play in teams of {size}.")
+    return {TEAMS.name: str(seats // size)}
 
 
 def _show(answer: Answer, *news: str | Block, kind: Kind = "info") -> OutgoingMail:

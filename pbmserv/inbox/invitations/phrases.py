@@ -11,7 +11,7 @@ from pbmserv.club.boards.terms import split_terms
 from pbmserv.club.zones import zone_of_place
 from pbmserv.engine.maps.choosing import NAME, SHIPPED, USUAL_MAP
 from pbmserv.engine.options import Option, OptionValue, read_switch
-from pbmserv.games import GAMES
+from pbmserv.games import GAMES, MAIN_GAME
 from pbmserv.mail.addresses import read_address
 from pbmserv.prose.durations import MINUTE, read_duration
 
@@ -34,6 +34,7 @@ _DROP = rf"(?:{_DROP}|(?:don'?t|do not|no need to) (?:invite|ask|include|mail|em
 _MASTER = r"(?:(?:the|a|as|as the) )?(?:game ?master|master|gm|referee|ref|umpire|moderator|judge)"
 _NO_NAME = r"the|an?|another|any|no|one|what|which|this|that|same|my|y?our|please"
 _MAP = rf"(?!(?:{_NO_NAME})(?![\w-]))(?P<map>{NAME})"
+_TIME = r"(?P<time>[0-9]{1,2}(?:[:.][0-9]{2} ?(?:am|pm)?| ?(?:am|pm)))"
 _OPTION = r"(?<!\S)(?:[-‐‑‒–—―−]{1,2}[a-z]{2,}(?:=\S*\w)?|[a-z]{2,}=\S*\w)"
 
 Wish = Literal["start", "cancel", "status"]
@@ -54,6 +55,7 @@ class Changes:
     # How many there are to be in all, if he says so. With `fills_table`, as many as there is room for.
     bots: int | None = None
     fills_table: bool = False
+    team_size: int = 0
     plays: bool | None = None
     is_master: bool = False
     wish: Wish | None = None
@@ -135,6 +137,15 @@ def _typed_option(changes: Changes, found: re.Match[str]) -> None:
     }
 
 
+def _pace_and_time(changes: Changes, found: re.Match[str]) -> None:
+    _pace(changes, found)
+    changes.terms["at"] = found["time"]
+
+
+def _with_dice(changes: Changes, _: re.Match[str]) -> None:
+    changes.game = changes.game or "risk"
+
+
 _EVERY = r"(?:an?|per|each|every|/)"
 _PACE: tuple[Phrase, ...] = (
     (rf"(?:(?:one|an?|1) )?{_TURN} every (?:other|second) day", _term("deadline", "2d")),
@@ -148,6 +159,11 @@ _PHRASES: tuple[Phrase, ...] = (
     (rf"map:? {_MAP}(?= please|[,;.!]|$)", _choose_map),
     (rf"{_MAP} map", _choose_map),
     (rf"on (?P<map>{'|'.join(SHIPPED)})", _choose_map),
+    (
+        rf"(?:(?:(?:one|an?|1) )?{_TURN} )?{_EVERY} (?:(?P<count>{_NUMBER}) ?)?(?P<unit>{_UNIT})"
+        rf" (?:at|by) {_TIME}",
+        _pace_and_time,
+    ),
     *_PACE,
     (rf"{_TURN} (?:of |to |every )?{_LENGTH}", _pace),
     (r"every (?:other|second) day", _term("deadline", "2d")),
@@ -156,8 +172,7 @@ _PHRASES: tuple[Phrase, ...] = (
     (rf"(?P<turns>once|twice|one) {_EVERY} (?P<unit>{_UNIT})", _pace),
     (rf"(?:every )?(?!an? ){_LENGTH}", _pace),
     (
-        rf"(?:{_TURN} |due )+(?:at |by |is )?(?P<time>[0-9]{{1,2}}(?:[:.][0-9]{{2}} ?(?:am|pm)?"
-        r"| ?(?:am|pm)))",
+        rf"(?:{_TURN} |due )+(?:at |by |is )?{_TIME}",
         lambda changes, found: changes.terms.update(at=found["time"]),
     ),
     (
@@ -174,6 +189,12 @@ _PHRASES: tuple[Phrase, ...] = (
         rf"(?P<count>{_NUMBER}) teams(?: of (?:2|3|two|three))?|(?:in )?teams(?! of)|2 ?vs? ?2|3 ?vs? ?3",
         lambda changes, found: changes.terms.update(teams=str(_number(found["count"] or "2"))),
     ),
+    (
+        r"(?:in )?(?:teams of (?P<count>2|3|two|three)|pairs)",
+        lambda changes, found: vars(changes).update(team_size=_number(found["count"] or "2")),
+    ),
+    (r"(?:no|without)(?: the| any)? dice", _set(game=MAIN_GAME)),
+    (r"(?:with|use|roll|want)(?: the| real)? dice", _with_dice),
     (r"light fog(?: of war)?", _term("fog", "light")),
     (r"(?:full|thick) fog(?: of war)?", _term("fog", "full")),
     (r"(?:short|quick) (?:game|one)|keep it short", _term("turns", "20")),
@@ -191,6 +212,21 @@ _PHRASES: tuple[Phrase, ...] = (
         r"(?: myself)?|(?:no seat|not a seat)(?: for me)?|(?:leave|count) me out|without me"
         r"|i'?ll sit (?:this one )?out",
         _set(plays=False),
+    ),
+    (
+        rf"i(?:'?ll| will|'d like to| want to) (?:both )?"
+        rf"(?:play(?: too| as well)?,? and(?: also)? (?:be|act) {_MASTER}"
+        rf"|be {_MASTER},? and(?: also)? play)",
+        _set(is_master=True, plays=True),
+    ),
+    (
+        r"i(?:'d like| want| need| would like) to be able to (?:pause|extend|stop)(?: it| the \w+)?"
+        r"(?: (?:if|when) (?:needed|necessary|need be|i need to))?",
+        _set(is_master=True),
+    ),
+    (
+        rf"(?:no|without)(?: an?)? {_MASTER}|i (?:don'?t|do not) want to be {_MASTER}",
+        _term("master", "none"),
     ),
     (r"(?:i'?m|i am) playing|i(?:'?ll| will| want to) play (?:too|as well|after all)", _set(plays=True)),
     (

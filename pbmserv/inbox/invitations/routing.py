@@ -68,9 +68,10 @@ def _by_token(context: Context, mail: PreparedMail, token: Token) -> OutgoingMai
 
 def _among_friends(context: Context, mail: PreparedMail, offer: Offer) -> OutgoingMail | None:
     person = offers.at_address(offer, mail.sender)
-    return (
-        _take(Answer(context, mail, person, _is_believed(context, mail), is_to_all=True)) if person else None
-    )
+    if person is None:
+        organisers.tell_of_uninvited_yes(context, mail, offer)
+        return None
+    return _take(Answer(context, mail, person, _is_believed(context, mail), is_to_all=True))
 
 
 def _take(answer: Answer) -> OutgoingMail | None:
