@@ -39,8 +39,8 @@ class LiveSite(Site):
             process.stop(signal.SIGKILL)
         self.server.close()
 
-    def launch(self, command, stdin=b"", environ=None, patches=None, **sabotage):
-        argv = ["--home", str(self.home), "--now", self.now.isoformat(), command]
+    def launch(self, command, stdin=b"", environ=None, patches=None, arguments=(), **sabotage):
+        argv = ["--home", str(self.home), "--now", self.now.isoformat(), command, *arguments]
         environ, patches = self._environ | (environ or {}), BRISK | (patches or {})
         self._processes.append(self._nursery.start(argv, environ, stdin, patches, **sabotage))
         return self._processes[-1]

@@ -1,0 +1,1 @@
+"""A year in a club: `python -m benchmarks.soak`."""

@@ -1,0 +1,167 @@
+"""What the players sent and were shown, written down as it happens. It imports nothing of the server."""
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+
+ORDERS, SECRETS, TURNS, RECORDS, OTHER = KINDS = ("orders", "secrets", "turns", "records", "other")
+_TOKEN = re.compile(r"\bpb[a-z2-7]{24}\b")
+_PRESS_WORD = re.compile(r"zq\d+qz")
+_SEED = re.compile(r"\b[0-9a-f]{32}\b")
+_SEED_HASH = re.compile(r"\b[0-9a-f]{64}\b")
+_COUNTED = re.compile(r"\((\w+), (\d+)\)|(\w+) \((?:mate )?\w+ (\d+)\)")
+_OWNED = re.compile(r"\((\w+)\)")
+_CARD = re.compile(r"\((\w+), (?:infantry|cavalry|artillery)\)")
+_ORDER = re.compile(r"^\| (\w+) \d+(?: -> \w+)?(?:  \(.*)?$", re.MULTILINE)
+_TAKEN = re.compile("Your orders are (in|done)|That is noted")
+
+
+@dataclass
+class Send:
+    lines: tuple[str, ...]
+    is_final: bool
+    is_answered: bool = False
+    is_taken: bool = False
+    answer: str = ""
+
+
+@dataclass
+class Turn:
+    """One player's part in a turn."""
+
+    told_at: datetime
+    length: timedelta
+    is_skipped: bool
+    sends: list[Send] = field(default_factory=list)
+
+
+@dataclass
+class Sight:
+    """What one mail or page showed of a running board. All but `armies` and `story` are territories' codes."""
+
+    reader: str
+    turn: int
+    armies: dict[str, int]
+    owners: list[str]
+    ordered_from: list[str]
+    cards: list[str]
+    story: str = ""
+
+
+@dataclass
+class Board:
+    turns: dict[tuple[int, str], Turn] = field(default_factory=dict)
+    sights: list[Sight] = field(default_factory=list)
+    readers: set[str] = field(default_factory=set)
+    seed_hashes: set[str] = field(default_factory=set)
+    first_told: dict[int, datetime] = field(default_factory=dict)
+    last_armies: dict[str, dict[str, int]] = field(default_factory=dict)
+    ended_at: datetime | None = None
+
+
+class Ledger:
+    def __init__(self, now):
+        self.now, self.counts, self.findings = now, Counter(), []
+        self.boards = defaultdict(Board)
+        # By the Message-ID of a player's mail.
+        self.sends, self.answers = {}, {}
+        # When each word that could be a seed was first shown to anybody.
+        self.seeds_shown = {}
+        self._recipients, self._token_owners, self._press_readers = {}, {}, {}
+
+    def find(self, kind, text):
+        self.findings.append((kind, text))
+        print(f"FOUND ({kind}) on {self.now:%d %b %Y, %H:%M}: {text}", flush=True)
+
+    def new_secret(self, readers):
+        word = f"zq{len(self._press_readers)}qz"
+        self._press_readers[word] = set(readers)
+        return word
+
+    def note_letter(self, letter):
+        """False for a copy of one that has come before."""
+        self._search(letter.reader, letter.body, letter.subject, letter.head)
+        message_id = letter["Message-ID"]
+        if message_id in self._recipients:
+            self.counts["copies with the same Message-ID"] += 1
+            return False
+        self._recipients[message_id] = letter.reader
+        self.counts["mails out"] += 1
+        self.counts["mails with a picture"] += letter.has_picture
+        self.counts["press delivered"] += letter.kind == "press"
+        self._note_answer(letter)
+        if letter.board and letter.kind in ("report", "reminder", "receipt", "press"):
+            self._note_board(letter, self.boards[letter.board])
+        return True
+
+    def note_page(self, user, path, response):
+        self.counts["page requests"] += 1
+        self._search(user, response.text, path)
+        if response.status_code >= 500:
+            self.find(OTHER, f"{path} gave {response.status_code}")
+
+    def note_seat_page(self, user, seat):
+        if seat["status"] != "over":
+            armies = {code: count for code, (_, count) in seat["board"].items() if count is not None}
+            owners = [code for code, (owner, _) in seat["board"].items() if owner]
+            ordered_from = [line.split()[0] for line in seat["orders"] if " " in line]
+            sight = Sight(user, seat["turn"], armies, owners, ordered_from, seat["hand"])
+            self.boards[seat["number"]].sights.append(sight)
+
+    def _search(self, reader, text, place, head=""):
+        for token in _TOKEN.findall(f"{head} {text}"):
+            if (owner := self._token_owners.setdefault(token, reader)) != reader:
+                self.find(SECRETS, f"{reader} got a token of {owner} in {place}")
+        for word in _PRESS_WORD.findall(text):
+            if reader not in self._press_readers[word]:
+                self.find(SECRETS, f"{reader} read the press {word} in {place}")
+        if "-s3cret" in text:
+            self.find(SECRETS, f"{reader} got a password in {place}")
+        for word in _SEED.findall(text):
+            self.seeds_shown.setdefault(word, self.now)
+
+    def _note_answer(self, letter):
+        asked = letter["In-Reply-To"]
+        if asked not in self.answers or letter.kind in ("invitation", "press"):
+            return
+        if letter.kind == "error" and "fault of its own" in letter.words:
+            self.counts["mails held and retried"] += 1
+            return
+        self.answers[asked] += 1
+        if self.answers[asked] > 1:
+            self.find(ORDERS, f"{asked} was answered twice: {letter.subject}: {letter.words[:200]}")
+        if send := self.sends.pop(asked, None):
+            send.is_answered, send.answer = True, letter.words[:300]
+            send.is_taken = letter.kind == "receipt" and bool(_TAKEN.search(letter.sections[""]))
+        elif letter.kind == "error":
+            self.find(OTHER, f"{asked} was refused: {letter.words[:300]}")
+
+    def _note_board(self, letter, board):
+        board.readers.add(letter.reader)
+        if letter.kind == "press":
+            return
+        sections = letter.sections
+        listed = sections.get("The board", "").partition("This board:")[0]
+        items = [" ".join(item.split()) for item in listed.split("\n* ")]
+        # What he remembers of a place that he no longer sees is no secret.
+        seen = " ".join(item for item in items if not item.startswith("In the fog"))
+        near = sections.get("Your territories and their neighbours", "").replace("|", "")
+        armies = {a or c: int(b or d) for a, b, c, d in _COUNTED.findall(f"{seen} {' '.join(near.split())}")}
+        if letter.kind == "report":
+            board.first_told.setdefault(letter.turn, self.now)
+            board.seed_hashes.update(_SEED_HASH.findall(letter.text) if letter.turn == 1 else ())
+            if "the game is over" in letter.subject:
+                board.ended_at = board.ended_at or self.now
+                board.last_armies[letter.reader] = armies
+                return
+        owners = [code for item in items if item.startswith("In the fog,") for code in _OWNED.findall(item)]
+        orders = "".join(text for heading, text in sections.items() if heading != "How to order")
+        cards = _CARD.findall(letter.words)
+        events = "".join(text for heading, text in sections.items() if " turn " in heading).split("\n* ")
+        story = " ".join(" ".join(event.split()) for event in events if not _CARD.search(" ".join(event.split())))
+        # The header of a receipt that closed a turn names the next.
+        turn = int(named[1]) if (named := re.search(r"\] Turn (\d+)", letter.subject)) else letter.turn
+        board.sights.append(
+            Sight(letter.reader, turn, armies, owners, _ORDER.findall(orders), cards, story)
+        )

@@ -1,0 +1,224 @@
+"""The club's people. They know only what their mail and the page tell them."""
+
+import heapq
+import itertools
+import re
+from datetime import timedelta
+
+import httpx
+
+from benchmarks.soak import letters, maps
+from benchmarks.soak.ledger import Send, Turn
+
+STEP = timedelta(hours=3)
+WEB = "http://club.test"
+ADMIN = "root"
+_MEMBERS = 60
+_SYLLABLES = ("ba", "de", "fi", "go", "hu", "ka", "le", "mi", "no", "ru", "sa", "ti", "vo", "zu")
+_LAND = re.compile(r"\((\w+), (\d+)\) borders\n((?:\|  .*\n)+)")
+_ASKS = re.compile(r"(?:Place (\d+) arm|Send your marches).*Just answer this mail")
+_LENGTH = re.compile(r"(\d+) (hour|day)s a turn")
+_PERSON = re.compile(r"^\* (\w+) \(\w+(, you|, your mate)?\)", re.MULTILINE)
+
+
+class Players:
+    """`page` is the transport to the web page. `mail_due` gives what they send; `read` takes what they get."""
+
+    def __init__(self, luck, ledger, page, now):
+        self.luck, self.ledger, self.now = luck, ledger, now
+        self.page_is_up, self.taps_twice = True, False
+        self._page, self._devices = page, {}
+        names = ["".join(each) + "x" for each in itertools.product(_SYLLABLES, repeat=3)]
+        luck.shuffle(names)
+        self._names, self.members, self._newcomers = iter(names), [], set()
+        self._diary, self._order, self._outgoing, self._follow_ups = [], itertools.count(), [], {}
+        self._skipped = set()
+
+    def found_club(self):
+        self.members = list(itertools.islice(self._names, _MEMBERS))
+        for number, user in enumerate([*self.members, ADMIN]):
+            login = f"{user} {user}-s3cret"
+            # One in ten has a password, and one takes pictures.
+            self._command(user, f"signup {login if number % 10 == 0 else user}")
+            if number != 20:
+                self._command(user, "set format text")
+        body = f'--b\n\nOur map\n--b\nContent-Disposition: attachment; filename="vale.toml"\n\n{maps.vale()}\n--b--'
+        headers = ['Content-Type: multipart/mixed; boundary="b"']
+        self._follow_ups[self._command(self.members[0], "map add vale", body, headers)] = "YES"
+        self._devices = {user: self._new_device() for user in self.members[::8]}
+
+    def mail_due(self, now):
+        """What is sent by now. Whatever they do on the page is done on the way."""
+        self.now = now
+        while self._diary and self._diary[0][0] <= now:
+            _, _, act, arguments = heapq.heappop(self._diary)
+            act(*arguments)
+        mails, self._outgoing = self._outgoing, []
+        return mails
+
+    @property
+    def are_idle(self):
+        return not self._diary and not self._outgoing
+
+    def start_game(self):
+        luck = self.luck
+        game, seats = luck.choice(("simrisk", "simrisk", "simrisk", "risk")), luck.choice((2, 3, 4, 4, 6))
+        first, *others = luck.sample(self.members, seats)
+        terms = self._terms(game) + " -teams=2" * (seats > 3 and luck.random() < 0.5)
+        way = luck.choices(("challenge", "invite", "cc"), (6, 2, 1))[0]
+        self.ledger.counts[f"games asked for by {way}"] += 1
+        if way == "challenge":
+            others[-1:] = ["bot:easy"] if seats > 2 and luck.random() < 0.3 else others[-1:]
+            self._command(first, f"{game} challenge {first} {' '.join(others)} {terms}")
+            return
+        others[0] = next(self._names)
+        self._newcomers.add(others[0])
+        addresses = [f"{user}@example.org" for user in others]
+        if way == "invite":
+            self._command(first, f"{game} invite {' '.join(addresses)} {terms}")
+        else:
+            offer = self._command(first, "A game?", "Who is in?", [f"Cc: {', '.join(addresses)}"])
+            self._follow_ups[offer] = f"yes\n{'classic' if game == 'risk' else ''}\n{terms}"
+
+    def start_season(self):
+        people = self.luck.sample(self.members, 9)
+        terms = f"--rounds=2 --seats=3 {self.luck.choice(('--swiss', '--final'))} {self._terms('simrisk')}"
+        self.ledger.counts["seasons"] += 1
+        self._command(people[0], f"simrisk season {next(self._names)} {' '.join(people)} {terms}")
+
+    def read(self, letter):
+        if text := self._follow_ups.pop(letter["In-Reply-To"], None):
+            self._later(1, self._reply, letter, text)
+        elif letter.kind == "invitation" and "invites you" in letter.subject:
+            self._later(self.luck.randint(1, 4), self._reply, letter, "Yes please!")
+        elif letter.kind == "report":
+            self._read_report(letter)
+        elif link := re.search(rf"{WEB}/signin/\w+", letter.text):
+            self._later(1, self._sign_in, letter.reader, link[0])
+        elif letter.reader == ADMIN and (advice := re.search(r'mails "(\w+ master \d+ resume)"', letter.words)):
+            self._command(ADMIN, advice[1])
+
+    def _terms(self, game):
+        choose = self.luck.choice
+        return " ".join(
+            [
+                f"-map={choose(('quick', 'quick', 'vale', 'europe', 'world'))}",
+                f"-turns={self.luck.randint(5, 10) if game == 'simrisk' else self.luck.randint(2, 3)}",
+                f"--deadline={choose((48, 72))}h",
+                choose(("", "", "-fog=light", "-fog=full")),
+                choose(("", "", "", "--grace=12h")),
+            ]
+        )
+
+    def _read_report(self, report):
+        user, luck = report.reader, self.luck
+        if user in self._newcomers:
+            self._newcomers.remove(user)
+            self._command(user, "set format text")
+        asks, key = _ASKS.search(" ".join(report.sections[""].split())), (report.board, user)
+        turns = self.ledger.boards[report.board].turns
+        if not asks or (report.turn, user) in turns:
+            return
+        count, unit = _LENGTH.search(report.words).groups()
+        length = timedelta(**{f"{unit}s": int(count)})
+        # Never twice at a board, so that no seat is lost by its player's own fault.
+        skips = key not in self._skipped and luck.random() < 0.02
+        turn = turns[report.turn, user] = Turn(self.now, length, skips)
+        if skips:
+            self._skipped.add(key)
+            return
+        # He counts on a whole turn from when the report reached him, and now and then takes it.
+        steps = length // STEP - 1 if luck.random() < 0.06 else luck.randint(1, 5)
+        armies = int(asks[1] or 0)
+        if steps > 1 and report.subject.startswith("[simrisk") and luck.random() < 0.25:
+            self._later(luck.randrange(1, steps), self._play, report, turn, armies, False)
+        self._later(steps, self._play, report, turn, armies, True)
+
+    def _play(self, report, turn, armies, is_final):
+        lines = self._orders(report, armies)
+        if report.subject.startswith("[simrisk") or report.turn == 1:
+            lines.append("PASS" if is_final else "WAIT")
+        send = Send(tuple(lines), is_final)
+        turn.sends.append(send)
+        if not (report.reader in self._devices and self.page_is_up and self._send_on_page(report, send)):
+            press = self._press(report) if self.luck.random() < 0.05 else ""
+            self.ledger.sends[self._reply(report, "\n".join([*lines, press]))] = send
+
+    def _orders(self, report, armies):
+        luck = self.luck
+        lands = [
+            (code, int(count), re.findall(r"(\w+) \((?!mate)", " ".join(near.replace("|", "").split())))
+            for code, count, near in _LAND.findall(report.text)
+        ]
+        fronts = [land for land in lands if land[2]] or lands
+        if not armies:
+            chosen = luck.sample(fronts, min(3, len(fronts)))
+            return [
+                f"{code} {luck.randint(1, max(1, count - 1))} -> {luck.choice(near)}"
+                for code, count, near in chosen
+                if near
+            ]
+        code, _, near = luck.choice(fronts)
+        if report.subject.startswith("[simrisk") or report.turn == 1:
+            return [f"{code} {armies}"]
+        return [f"{code} {armies}", *(f"{code} all -> {target}" for target in near[:1]), "END"]
+
+    def _press(self, report):
+        table = [each for each in _PERSON.findall(report.text) if each[0].endswith("x")]
+        mates = [name for name, role in table if role == ", your mate"]
+        rivals = [name for name, role in table if not role]
+        if not rivals:
+            return ""
+        readers = mates if mates and self.luck.random() < 0.5 else [self.luck.choice(rivals)]
+        word = self.ledger.new_secret([report.reader, *readers])
+        return f"PRESS {'team' if readers is mates else readers[0]}\nThe word is {word}\nENDPRESS"
+
+    def _send_on_page(self, report, send):
+        """False if he has to sign in first, and answers by mail meanwhile."""
+        user, path = report.reader, f"/boards/{report.board}"
+        seat = self._visit(user, f"{path}/seat.json")
+        if seat.status_code == 403:
+            self._visit(user, "/signin", who=user)
+            return False
+        seat = seat.json()
+        self.ledger.note_seat_page(user, seat)
+        if seat["turn"] != report.turn:
+            return True
+        form = {"orders": "\n".join(send.lines), "stamp": seat["stamp"], "guard": seat["guard"]}
+        send.is_answered = True
+        send.is_taken = self._visit(user, f"{path}/send", **form).json()["status"] == "taken"
+        self.ledger.counts["orders sent on the page"] += 1
+        if self.taps_twice:
+            self.taps_twice = False
+            self._visit(user, f"{path}/send", **form)
+        if self.luck.random() < 0.1:
+            self._visit(user, path)
+            self._visit(self.luck.choice(list(self._devices)), self.luck.choice((path, f"{path}.json")))
+        return True
+
+    def _sign_in(self, user, link):
+        if self.page_is_up:
+            self._visit(user, link, press="")
+
+    def _visit(self, user, path, **form):
+        response = self._devices[user].request("POST" if form else "GET", path, data=form or None)
+        self.ledger.note_page(user, path, response)
+        return response
+
+    def _new_device(self):
+        headers = {"Accept-Encoding": "identity"}
+        return httpx.Client(transport=self._page, base_url=WEB, headers=headers, trust_env=False)
+
+    def _later(self, steps, act, *arguments):
+        heapq.heappush(self._diary, (self.now + steps * STEP, next(self._order), act, arguments))
+
+    def _command(self, user, subject, body="", headers=()):
+        return self._post(*letters.write(user, subject, body, self.now, headers=headers))
+
+    def _reply(self, letter, text):
+        return self._post(*letters.answer(letter, text, self.now))
+
+    def _post(self, message_id, raw):
+        self._outgoing.append(raw)
+        self.ledger.answers[message_id] = 0
+        return message_id
