@@ -120,6 +120,12 @@ class Audit:
         self.counts["views in fog checked"] += bool(sight.armies)
         seen = self._seen(state, side)
         extra["the armies"] = set(sight.armies) - seen
+        if self.record["game"] == "simrisk":
+            extra["a memory"] = {
+                code
+                for code, turn in sight.remembered
+                if code not in self._seen(self.states[int(turn)], side)
+            }
         if self.fog == "full":
             extra["the owners"] = set(sight.owners) - seen
         if self.fog == "full" and self.record["game"] == "simrisk" and sight.story:

@@ -59,7 +59,9 @@ def _kill_tick(work, calls, year):
 def _kill_deliver(year):
     if not (mails := _a_few(year, 1)):
         return False
-    killed = _was_killed(year, year.site.launch("deliver", mails[0], aim=year.kills.aim("intake", 1)), "intake")
+    killed = _was_killed(
+        year, year.site.launch("deliver", mails[0], aim=year.kills.aim("intake", 1)), "intake"
+    )
     year.take(mails)
     return killed
 
@@ -245,7 +247,9 @@ def _fill_disk(year):
     year.post(_a_few(year))
     with _database(year) as database:
         database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-    return _ended(year, year.site.launch("tick", largest_file=year.luck.randrange(1, 96) * _PAGE), 0, 75) == 75
+    return (
+        _ended(year, year.site.launch("tick", largest_file=year.luck.randrange(1, 96) * _PAGE), 0, 75) == 75
+    )
 
 
 def _lock_database(year):

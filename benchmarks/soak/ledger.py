@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
@@ -13,6 +14,7 @@ _SEED_HASH = re.compile(r"\b[0-9a-f]{64}\b")
 _COUNTED = re.compile(r"\((\w+), (\d+)\)|(\w+) \((?:mate )?\w+ (\d+)\)")
 _OWNED = re.compile(r"\((\w+)\)")
 _CARD = re.compile(r"\((\w+), (?:infantry|cavalry|artillery)\)")
+_REMEMBERED = re.compile(r"\((\w+), last seen in turn (\d+)")
 _ORDER = re.compile(r"^\| (\w+) \d+(?: -> \w+)?(?:  \(.*)?$", re.MULTILINE)
 _TAKEN = re.compile("Your orders are (in|done)|That is noted")
 
@@ -47,6 +49,8 @@ class Sight:
     ordered_from: list[str]
     cards: list[str]
     story: str = ""
+    # With the turn in which he is said to have seen each.
+    remembered: Sequence[tuple[str, str]] = ()
 
 
 @dataclass
@@ -144,7 +148,6 @@ class Ledger:
         sections = letter.sections
         listed = sections.get("The board", "").partition("This board:")[0]
         items = [" ".join(item.split()) for item in listed.split("\n* ")]
-        # What he remembers of a place that he no longer sees is no secret.
         seen = " ".join(item for item in items if not item.startswith("In the fog"))
         near = sections.get("Your territories and their neighbours", "").replace("|", "")
         armies = {a or c: int(b or d) for a, b, c, d in _COUNTED.findall(f"{seen} {' '.join(near.split())}")}
@@ -159,9 +162,20 @@ class Ledger:
         orders = "".join(text for heading, text in sections.items() if heading != "How to order")
         cards = _CARD.findall(letter.words)
         events = "".join(text for heading, text in sections.items() if " turn " in heading).split("\n* ")
-        story = " ".join(" ".join(event.split()) for event in events if not _CARD.search(" ".join(event.split())))
+        story = " ".join(
+            " ".join(event.split()) for event in events if not _CARD.search(" ".join(event.split()))
+        )
         # The header of a receipt that closed a turn names the next.
         turn = int(named[1]) if (named := re.search(r"\] Turn (\d+)", letter.subject)) else letter.turn
         board.sights.append(
-            Sight(letter.reader, turn, armies, owners, _ORDER.findall(orders), cards, story)
+            Sight(
+                letter.reader,
+                turn,
+                armies,
+                owners,
+                _ORDER.findall(orders),
+                cards,
+                story,
+                _REMEMBERED.findall(letter.words),
+            )
         )

@@ -19,7 +19,11 @@ def _lose_orders():
 
     def forgetful(board, seat, *arguments):
         forgets = seat.is_human and board.progress.simultaneous and next(_calls) % 20 == 0
-        with mock.patch.multiple(match.Match, record=mock.DEFAULT, save=mock.DEFAULT) if forgets else nullcontext():
+        with (
+            mock.patch.multiple(match.Match, record=mock.DEFAULT, save=mock.DEFAULT)
+            if forgets
+            else nullcontext()
+        ):
             return submit(board, seat, *arguments)
 
     return mock.patch.object(orders, "_submit", forgetful)

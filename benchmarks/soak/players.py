@@ -44,7 +44,7 @@ class Players:
                 self._command(user, "set format text")
         body = f'--b\n\nOur map\n--b\nContent-Disposition: attachment; filename="vale.toml"\n\n{maps.vale()}\n--b--'
         headers = ['Content-Type: multipart/mixed; boundary="b"']
-        self._follow_ups[self._command(self.members[0], "map add vale", body, headers)] = "YES"
+        self._command(self.members[0], "map add vale", body, headers)
         self._devices = {user: self._new_device() for user in self.members[::8]}
 
     def mail_due(self, now):
@@ -89,13 +89,17 @@ class Players:
     def read(self, letter):
         if text := self._follow_ups.pop(letter["In-Reply-To"], None):
             self._later(1, self._reply, letter, text)
+        elif letter.subject.endswith("Is this what you want?"):
+            self._reply(letter, "YES")
         elif letter.kind == "invitation" and "invites you" in letter.subject:
             self._later(self.luck.randint(1, 4), self._reply, letter, "Yes please!")
         elif letter.kind == "report":
             self._read_report(letter)
         elif link := re.search(rf"{WEB}/signin/\w+", letter.text):
             self._later(1, self._sign_in, letter.reader, link[0])
-        elif letter.reader == ADMIN and (advice := re.search(r'mails "(\w+ master \d+ resume)"', letter.words)):
+        elif letter.reader == ADMIN and (
+            advice := re.search(r'mails "(\w+ master \d+ resume)"', letter.words)
+        ):
             self._command(ADMIN, advice[1])
 
     def _terms(self, game):

@@ -144,7 +144,10 @@ class Year(ExitStack):
         arrived = [*((mail.raw, mail.recipient) for mail in relayed), *self._handed_over]
         self._handed_over.clear()
         for letter in (Letter(*each) for each in arrived):
-            print(f"#### {self.now} {letter.kind} to {letter.reader}: {letter.subject}\n{letter.text}", file=self._archive)
+            print(
+                f"#### {self.now} {letter.kind} to {letter.reader}: {letter.subject}\n{letter.text}",
+                file=self._archive,
+            )
             if not self.swallows(letter) and self.ledger.note_letter(letter):
                 self.players.read(letter)
 
