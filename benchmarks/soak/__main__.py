@@ -1,4 +1,7 @@
-"""A year in a club, through faults. Fails if an order, a secret, a turn or a record came to harm. Needs Dovecot."""
+"""A year in a club, through faults. Fails if an order, a secret, a turn or a record came to harm.
+
+Needs Dovecot.
+"""
 
 import argparse
 import logging
@@ -41,7 +44,7 @@ def play(year, faults, faults_wanted, names, planted):
         if year.day >= told + _REPORT_EVERY_DAYS:
             told = year.day
             print(
-                f"day {told:.0f}: {year.mails} mails, {faults.total()} faults, {len(year.audited)} games audited, "
+                f"day {told:.0f}: {year.mails} mails, {faults.total()} faults, {len(year.audited)} games, "
                 f"{len(year.ledger.findings)} findings, {time.process_time():.0f} s of CPU",
                 flush=True,
             )

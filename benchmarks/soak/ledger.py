@@ -40,7 +40,7 @@ class Turn:
 
 @dataclass
 class Sight:
-    """What one mail or page showed of a running board. All but `armies` and `story` are territories' codes."""
+    """What one mail or page showed of a running board. Territories and cards go by their codes."""
 
     reader: str
     turn: int
@@ -145,12 +145,9 @@ class Ledger:
         board.readers.add(letter.reader)
         if letter.kind == "press":
             return
-        sections = letter.sections
-        listed = sections.get("The board", "").partition("This board:")[0]
-        items = [" ".join(item.split()) for item in listed.split("\n* ")]
-        seen = " ".join(item for item in items if not item.startswith("In the fog"))
-        near = sections.get("Your territories and their neighbours", "").replace("|", "")
-        armies = {a or c: int(b or d) for a, b, c, d in _COUNTED.findall(f"{seen} {' '.join(near.split())}")}
+        lines = letter.text.splitlines()
+        seen = "\n".join(line for line in lines if not line.startswith("| In the fog"))
+        armies = {a or c: int(b or d) for a, b, c, d in _COUNTED.findall(seen)}
         if letter.kind == "report":
             board.first_told.setdefault(letter.turn, self.now)
             board.seed_hashes.update(_SEED_HASH.findall(letter.text) if letter.turn == 1 else ())
@@ -158,24 +155,20 @@ class Ledger:
                 board.ended_at = board.ended_at or self.now
                 board.last_armies[letter.reader] = armies
                 return
-        owners = [code for item in items if item.startswith("In the fog,") for code in _OWNED.findall(item)]
-        orders = "".join(text for heading, text in sections.items() if heading != "How to order")
-        cards = _CARD.findall(letter.words)
-        events = "".join(text for heading, text in sections.items() if " turn " in heading).split("\n* ")
-        story = " ".join(
-            " ".join(event.split()) for event in events if not _CARD.search(" ".join(event.split()))
-        )
+        sections = letter.sections.items()
+        orders = "".join(text for heading, text in sections if heading != "How to order")
+        events = "".join(text for heading, text in sections if " turn " in heading).splitlines()
         # The header of a receipt that closed a turn names the next.
-        turn = int(named[1]) if (named := re.search(r"\] Turn (\d+)", letter.subject)) else letter.turn
-        board.sights.append(
-            Sight(
-                letter.reader,
-                turn,
-                armies,
-                owners,
-                _ORDER.findall(orders),
-                cards,
-                story,
-                _REMEMBERED.findall(letter.words),
-            )
+        named = re.search(r"\] Turn (\d+)", letter.subject)
+        sight = Sight(
+            letter.reader,
+            int(named[1]) if named else letter.turn,
+            armies,
+            owners=_OWNED.findall(" ".join(line for line in lines if line.startswith("| In the fog,"))),
+            ordered_from=_ORDER.findall(orders),
+            # Cards that have been traded are public.
+            cards=_CARD.findall(" ".join(line for line in lines if "traded" not in line)),
+            story=" ".join(event for event in events if not _CARD.search(event)),
+            remembered=_REMEMBERED.findall(letter.text),
         )
+        board.sights.append(sight)

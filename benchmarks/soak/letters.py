@@ -25,7 +25,8 @@ class Letter:
             for part in parts
             if part.get_content_maintype() != "image"
         ]
-        self.text, self.has_picture = texts[0], len(texts) < len(parts)
+        # Each item of a list on one line.
+        self.text, self.has_picture = texts[0].replace("\n|   ", " "), len(texts) < len(parts)
         self.body = "\n".join([self.subject, *texts])
         self.head = " ".join(map(str, self._message.values()))
 

@@ -15,14 +15,14 @@ WEB = "http://club.test"
 ADMIN = "root"
 _MEMBERS = 60
 _SYLLABLES = ("ba", "de", "fi", "go", "hu", "ka", "le", "mi", "no", "ru", "sa", "ti", "vo", "zu")
-_LAND = re.compile(r"\((\w+), (\d+)\) borders\n((?:\|  .*\n)+)")
+_LAND = re.compile(r"\((\w+), (\d+)\) borders (.*)")
 _ASKS = re.compile(r"(?:Place (\d+) arm|Send your marches).*Just answer this mail")
 _LENGTH = re.compile(r"(\d+) (hour|day)s a turn")
-_PERSON = re.compile(r"^\* (\w+) \(\w+(, you|, your mate)?\)", re.MULTILINE)
+_PERSON = re.compile(r"^\| (\w+) \(\w+(, you|, your mate)?\)", re.MULTILINE)
 
 
 class Players:
-    """`page` is the transport to the web page. `mail_due` gives what they send; `read` takes what they get."""
+    """`mail_due` gives what they send, and `read` takes what they get. `page` leads to the web page."""
 
     def __init__(self, luck, ledger, page, now):
         self.luck, self.ledger, self.now = luck, ledger, now
@@ -42,7 +42,8 @@ class Players:
             self._command(user, f"signup {login if number % 10 == 0 else user}")
             if number != 20:
                 self._command(user, "set format text")
-        body = f'--b\n\nOur map\n--b\nContent-Disposition: attachment; filename="vale.toml"\n\n{maps.vale()}\n--b--'
+        attachment = f'Content-Disposition: attachment; filename="vale.toml"\n\n{maps.vale()}'
+        body = f"--b\n\nOur map\n--b\n{attachment}\n--b--"
         headers = ['Content-Type: multipart/mixed; boundary="b"']
         self._command(self.members[0], "map add vale", body, headers)
         self._devices = {user: self._new_device() for user in self.members[::8]}
@@ -151,7 +152,7 @@ class Players:
     def _orders(self, report, armies):
         luck = self.luck
         lands = [
-            (code, int(count), re.findall(r"(\w+) \((?!mate)", " ".join(near.replace("|", "").split())))
+            (code, int(count), re.findall(r"(\w+) \((?!mate)", near))
             for code, count, near in _LAND.findall(report.text)
         ]
         fronts = [land for land in lands if land[2]] or lands
