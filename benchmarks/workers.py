@@ -66,7 +66,7 @@ def flood(folder, database, workers, boards):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--boards", type=int, default=100)
+    parser.add_argument("--boards", type=int, default=200)
     parser.add_argument("--rounds", type=int, default=2)
     arguments = parser.parse_args()
     runs = {1: [], 2: []}
