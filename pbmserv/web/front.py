@@ -63,7 +63,7 @@ def front_page(visit: Visit) -> Response:
             for name in ([only] if only else _LISTS)
         },
         is_first=not only,
-        standings={name: careers.standings(visit.context, name)[:MOST_STANDINGS] for name in GAMES},
+        standings={name: careers.standings(visit.context, name, MOST_STANDINGS) for name in GAMES},
         rating=careers.rating,
         seasons=season.listing(visit),
         rules=rule_pages(),

@@ -10,7 +10,7 @@ from tests.requests.outcomes import facts
 
 def missed(site, user):
     with site.server.reading() as context:
-        return dict(careers.standings(context, "simrisk"))[user].deadlines_missed
+        return dict(careers.standings(context, "simrisk", 10))[user].deadlines_missed
 
 
 def test_she_answers_any_mail_of_the_board_even_the_answer_to_her_last(mastered):

@@ -33,15 +33,18 @@ def rating(career: Career) -> int | None:
     return round(1000 + 40 * (career.mu - 3 * career.sigma))
 
 
-def standings(context: Context, game: str) -> list[tuple[str, Career]]:
-    """The name and career of each who has played this game, best first."""
+def standings(context: Context, game: str, most: int) -> list[tuple[str, Career]]:
+    """The names and careers of the best who have played this game, best first."""
     query = (
         select(Account.name, Career)
         .join(Career)
         .where(Career.game == game, Account.status == "active")
         .where(Career.rated_games + Career.deadlines_met + Career.deadlines_missed > 0)
+        .order_by(Career.rated_games == 0, (Career.mu - 3 * Career.sigma).desc().nulls_last(), Account.name)
+        .limit(most)
     )
     rows = [(name, career) for name, career in context.session.execute(query)]
+    # Again, so that those whose ratings are shown as equal stand by name.
     return sorted(rows, key=lambda row: (not row[1].rated_games, -(rating(row[1]) or 0), row[0]))
 
 

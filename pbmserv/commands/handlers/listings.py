@@ -72,7 +72,7 @@ def games(call: Call) -> OutgoingMail:
 def standings(call: Call) -> OutgoingMail:
     rows = [
         _career_row(name, career)
-        for name, career in careers.standings(call.context, call.game.name)[:MOST_NAMES]
+        for name, career in careers.standings(call.context, call.game.name, MOST_NAMES)
     ]
     table = Table(("Player", "Rating", "Games", "Won", "Drawn", "Deadlines met"), rows)
     about = 'For how ratings are worked out, mail "help ratings".'
