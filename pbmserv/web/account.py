@@ -88,7 +88,8 @@ def _book(visit: Visit, form: Form) -> None:
 
 
 def _cancel(visit: Visit, form: Form) -> None:
-    absences.cancel(visit.context, visit.player, deadlines.running_for(visit.context, visit.player))
+    first = date.fromisoformat(form["first"]) if form.get("first") else None
+    absences.cancel(visit.context, visit.player, deadlines.running_for(visit.context, visit.player), first)
 
 
 _ACTIONS: dict[str, Callable[[Visit, Form], None]] = {"zone": _set_zone, "away": _book, "cancel": _cancel}

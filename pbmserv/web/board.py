@@ -35,6 +35,7 @@ class BoardPage:
             frames={},
             composer=composer_of(match, seat),
             own=seat_data(visit, match, seat) if seat else None,
+            news=self._replay.news() if seat else None,
         )
 
     def standalone(self) -> str:

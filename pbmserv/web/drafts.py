@@ -24,14 +24,14 @@ from pbmserv.engine.forms import Draft, Knob, is_closing
 from pbmserv.engine.forms.tapping import Tapping
 from pbmserv.engine.notation.reading import BY_COLOUR
 from pbmserv.engine.order_sheet import Sheet
-from pbmserv.engine.orders import Clear, Order, Pass, Wait
+from pbmserv.engine.orders import Clear, End, Order, Pass, Wait
 from pbmserv.engine.view import View
 from pbmserv.prose.lines import lines_of
 from pbmserv.service.server import Server
 from pbmserv.store.tables import Seat
 from pbmserv.web.replay import Replay
 from pbmserv.web.responses import respond_json
-from pbmserv.web.visits import Form, posted, reading
+from pbmserv.web.visits import Form, Visit, posted, reading
 
 MOST_ORDERS = 300
 _Text = Annotated[str, Meta(max_length=2000)]
@@ -42,6 +42,8 @@ class Asked(Struct, frozen=True, forbid_unknown_fields=True):
 
     seat: _Text
     opening: int
+    # The number of the turn that the page was made for.
+    made_in: int = 0
     # Whether the page was served to the seat's holder.
     own: bool = False
     lines: Annotated[tuple[_Text, ...], Meta(max_length=MOST_ORDERS)] = ()
@@ -67,6 +69,7 @@ def composer_of(match: Match, seat: Seat | None) -> dict[str, object] | None:
     return {
         "board": board.id,
         "opening": board.opening,
+        "turn": board.turn,
         "own": seat is not None,
         "seats": seats,
         "simultaneous": match.progress.simultaneous,
@@ -102,10 +105,24 @@ def _check(server: Server, request: Request, form: Form) -> Response:
     with reading(server, request) as visit:
         match = visit.match(begun=True)
         seat = visit.seat(match) if asked.own else None
-        is_open = asked.own == (seat is not None) and asked.seat in _seats_open_to(match, seat)
-        if not is_open or asked.opening != match.board.opening:
-            return respond_json({"stale": True})
+        if why := _why_stale(visit, match, seat, asked):
+            return respond_json({"stale": why, "has_run": match.board.turn > asked.made_in > 0})
         return respond_json(_Check(match, seat, asked).answer())
+
+
+def _why_stale(visit: Visit, match: Match, seat: Seat | None, asked: Asked) -> str:
+    board = match.board
+    if asked.own and visit.account is None:
+        return "You were signed out on this device. Sign in again, and your draft will be here."
+    if asked.own and (seat is None or seat.colour != asked.seat):
+        return f"You are signed in as {visit.player.name}, who does not hold this seat now."
+    if board.status == "over":
+        return "The game is over."
+    if asked.opening != board.opening and board.turn <= asked.made_in:
+        return f"The master has taken the game back, and turn {board.turn} is open anew."
+    if asked.opening != board.opening:
+        return f"Turn {asked.made_in} is over, and turn {board.turn} is open."
+    return "" if asked.seat in _seats_open_to(match, seat) else "That seat has no orders to give here now."
 
 
 class _Check:
@@ -130,23 +147,22 @@ class _Check:
         words = {word.order: word.label for word in draft.words()}
         words |= {order: draft.word_row(order).title for order in draft.orders if is_closing(order)}
         shown = draft.shown if draft.orders or self._is_under_way() else view
-        drawn = _digest(shown)
+        drawn, advice = _digest(shown), self._advice()
         return {
             "lines": lines,
             "rows": [row._asdict() for row in draft.rows],
             "selected": self._selected if self._has_selection() else None,
-            "knobs": [
-                {name: getattr(knob, name) for name in ("label", "value", "least", "most", "names")}
-                for knob in self._knobs()
-            ],
+            "knobs": self._knobs_shown(),
             "forms": [form.label for form in tapping.forms],
             "form": tapping.form.label if tapping.form else "",
             "prompt": tapping.question.prompt if tapping.question else "",
+            "advice": advice,
+            "ends_turn": End() in draft.orders,
             "picked": [choice._asdict() for choice in tapping.picked],
             "choices": [choice._asdict() for choice in tapping.choices],
             "words": [{"line": str(order), "label": label} for order, label in words.items()],
             "problem": self._problem,
-            "remark": draft.remark,
+            "remark": "" if draft.remark == advice else draft.remark,
             "rolls": draft.rolls,
             "text": "\n".join([*self._withdrawal(sheet), *lines]),
             "standing": self._spelt([*sheet.orders, *[Pass()] * sheet.passed, *[Wait()] * sheet.waits]),
@@ -187,9 +203,7 @@ class _Check:
     def _turn(self, label: str, value: int) -> None:
         knob = next((knob for knob in self._knobs() if knob.label == label), None)
         if knob and self._selected is not None:
-            orders = list(self._draft.orders)
-            orders[self._selected] = knob.turned(min(max(value, knob.least), knob.most))
-            self._follow(orders)
+            self._follow(self._draft.turned(self._selected, knob, value))
 
     def _type(self, text: str) -> None:
         """Add typed orders: all of them, or none."""
@@ -210,6 +224,22 @@ class _Check:
             self._selected = None
             self._follow(orders)
 
+    def _advice(self) -> str:
+        """What to say in place of the prompt, unless he has begun another order."""
+        draft, tapping = self._draft, self._tapping
+        if tapping.picked or (tapping.form and tapping.form.label == self._asked.form):
+            return ""
+        is_simultaneous = self._view.progress.simultaneous
+        if End() in draft.orders or (Pass() in draft.orders and not is_simultaneous):
+            return "Now press Send, and your turn ends."
+        if draft.is_pressing and draft.remark:
+            return draft.remark
+        if tapping.question and Pass() not in draft.orders:
+            return ""
+        if not draft.words():
+            return "It is not your turn, but you can give the orders below."
+        return f"That is all. Now {'send your orders' if is_simultaneous else 'end your turn, and send'}."
+
     def _is_under_way(self) -> bool:
         """Once the open turn has changed the map, the last turn's marks would mislead."""
         return Replay(self._match, self._seat).last == self._match.board.turn
@@ -220,6 +250,15 @@ class _Check:
     def _knobs(self) -> list[Knob]:
         knobs = self._draft.knobs(self._selected or 0) if self._has_selection() else ()
         return [knob for knob in knobs if knob.least < knob.most or knob.value > knob.most >= knob.least]
+
+    def _knobs_shown(self) -> list[dict[str, object]]:
+        """The main ones first. The others are `folded` away."""
+        knobs = sorted(self._knobs(), key=lambda knob: not knob.is_main)
+        return [
+            {name: getattr(knob, name) for name in ("label", "value", "least", "most", "names")}
+            | {"folded": at > 0 and not knob.is_main}
+            for at, knob in enumerate(knobs)
+        ]
 
     def _sheet(self) -> Sheet[Any]:
         """What he has sent for this turn, which sending the draft would replace."""

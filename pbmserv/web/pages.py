@@ -2,9 +2,11 @@
 
 import hashlib
 from base64 import b64encode
+from datetime import datetime
 from functools import cache
 from pathlib import Path
 
+import msgspec
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
@@ -76,6 +78,7 @@ def _environment() -> Environment:
         "visit": None,
     }
     environment.filters["kind"] = lambda block: type(block).__name__
+    environment.filters["moment"] = lambda text: msgspec.convert(text, datetime)
     environment.filters["name_at"] = lambda colour, facts: facts.names[colour]
     return environment
 

@@ -21,6 +21,8 @@ _EFFECTS = {
     "undone": "Your orders are back as they were before you last sent any.",
     "ran": "Your orders are done.",
 }
+_READY = "You are ready: the turn runs when everybody is. Until then you may change your orders."
+_NOT_READY = "You are not ready yet, so the turn waits for you until its deadline."
 _REPEATED = "That had been sent already, and counts once."
 
 
@@ -54,7 +56,8 @@ def _verdict(receipt: Receipt, refused: int) -> str:
     words = GAMES[receipt.board.game].narrator.vocabulary
     one, many = words.refused
     count = counted(refused, f"line {one}", f"lines {many}")
-    sentences = [_EFFECTS[receipt.effect]]
+    is_past = receipt.turn_ran and receipt.effect == "replaced"
+    sentences = ["Your orders are in." if is_past else _EFFECTS[receipt.effect]]
     if refused:
         sentences.append(f"{count}." if receipt.effect == "nothing" else f"But {count}.")
     if receipt.turn_ran:
@@ -73,5 +76,12 @@ def _details(receipt: Receipt) -> list[Block]:
     for turn, lines in receipt.withdrawn.items():
         blocks += echo(f"Withdrawn from turn {turn}", lines)
     if receipt.effect not in ("nothing", "older"):
-        blocks += game.narrator.receipt(view, receipt.board.names)
+        outcome = game.narrator.receipt(view, receipt.board.names, advises=False)
+        if not view.progress.simultaneous:
+            blocks += outcome
+        elif receipt.turn_ran:
+            # Its paragraphs warn of what is yet to happen.
+            blocks += [block for block in outcome if not isinstance(block, Paragraph)]
+        else:
+            blocks += [*outcome, Paragraph(_NOT_READY if view.seat in receipt.board.waiting else _READY)]
     return [*blocks, *echo(words.ignored_heading, receipt.ignored)]

@@ -77,6 +77,17 @@ class Replay:
             Markup(render("section.html", id="story", document=story, changes=changes)),
         )
 
+    def news(self) -> tuple[int, list[str], list[str]]:
+        """The first turn that is news to the seat, and the territories that he has lost and won since."""
+        present = self.present
+        turns = 1 if present.progress.simultaneous else max(len(present.progress.alive) - 1, 1)
+        since, lands = max(self._closed - turns, 0), load_map(present.map).territories
+        had, has = (
+            [lands[code].name for code in lands if _owner(view, code) == present.seat]
+            for view in (self._after(since), self._after(self._closed))
+        )
+        return since + 1, [name for name in had if name not in has], [name for name in has if name not in had]
+
     def _after(self, turn: int) -> View:
         if turn not in self._views:
             match = self._match

@@ -62,10 +62,9 @@ class Thumb:
         return next(knob for knob in self.draft.knobs(self.selected) if knob.label == label)
 
     def turn(self, label, value):
-        knob, orders = self.knob(label), list(self.draft.orders)
+        knob = self.knob(label)
         assert knob.least <= value <= knob.most
-        orders[self.selected] = knob.turned(value)
-        return self.follow(orders)
+        return self.follow(self.draft.turned(self.selected, knob, value))
 
     def tap_at_random(self, luck):
         if forms := self.forms:
@@ -218,8 +217,24 @@ def test_a_march_keeps_one_at_home_or_warns_that_it_does_not():
     thumb = Thumb("simrisk", marching(afg=5, ura=1)).tap("March", "afg", "chi")
     assert (thumb.lines, thumb.draft.rows[0].warning) == ("afg 4 -> chi", "")
     assert "leaves Ural empty" in thumb.tap("March", "ura", "sib").draft.rows[1].warning
-    _, relieved, emptied = thumb.tap("March", "afg", "ura").draft.rows
+    _, relieved, emptied = thumb.tap("March", "afg", "ura").turn("Stay behind", 0).draft.rows
     assert not relieved.warning and "leaves Afghanistan empty" in emptied.warning
+
+
+def test_a_second_march_shares_the_armies_of_the_first():
+    thumb = Thumb("simrisk", marching(ont=18)).tap("March", "ont", "que").tap("March", "ont", "alb")
+    assert thumb.lines == "ont 9 -> que; ont 8 -> alb"
+    assert thumb.turn("Armies", 12).lines == "ont 5 -> que; ont 12 -> alb"
+    assert thumb.turn("Armies", 10).tap("March", "ont", "eus").lines.endswith("ont 10 -> alb; ont 2 -> eus")
+    assert thumb.turn("Armies", 15).lines == "ont 1 -> que; ont 1 -> alb; ont 15 -> eus"
+    assert "leaves Ontario empty" in thumb.turn("Armies", 16).draft.rows[0].warning
+    thumb.send()
+
+
+def test_a_receipt_offers_an_attack_only_if_there_is_one_to_make():
+    for armies, offer in ((1, "You may still fortify once."), (2, "You may still attack or fortify once.")):
+        state = midgame(f"mal red {armies}, ngu red 1, wau red 1, eau red 5, sia blue 2")
+        assert offer in str(GAMES["risk"].narrator.receipt(GAMES["risk"].rules.view(state, "red"), NAMES))
 
 
 def test_junior_moves_stop_at_the_die_which_only_its_owner_is_told():

@@ -70,13 +70,15 @@ def visit(browser):
     """Opens a page. The test fails if the page logs an error, or asks for anything from elsewhere."""
     troubles = []
 
-    def open_page(address, **context):
+    def open_page(address, link=None, **context):
         page = stack.enter_context(browser.new_context(**context)).new_page()
         folder = urljoin(address, "/" if address.startswith("http") else ".")
         page.set_default_timeout(60_000)
         page.on("request", lambda request: request.url.startswith(folder) or troubles.append(request.url))
         page.on("console", lambda message: message.type == "error" and troubles.append(message.text))
         page.on("pageerror", lambda error: troubles.append(error))
+        if link:
+            assert page.request.post(link, max_redirects=0).status == 303
         page.goto(address)
         return page
 
@@ -90,10 +92,6 @@ def visit_as(site, url, visit):
     """Signs a new browser in as a user, and opens a path such as `boards/1`."""
 
     def open_page(user, path="", **context):
-        page = visit(signin_link(site, url, user), **context)
-        page.get_by_role("button", name=f"Sign in as {user}").click()
-        page.wait_for_url(url)
-        page.goto(url + path)
-        return page
+        return visit(url + path, signin_link(site, url, user), **context)
 
     return open_page

@@ -79,6 +79,12 @@ def send_mailto(site, page, user):
     return site.reply(site.mail(user, fields["subject"], fields["body"]), "YES")
 
 
+def assert_on_screen(page, *selectors):
+    for selector in selectors:
+        box = page.locator(selector).bounding_box()
+        assert box["y"] >= -1 and box["y"] + box["height"] <= HEIGHT + 1, selector
+
+
 def assert_accepted(receipt):
     assert receipt.kind == "receipt" and "Refused" not in receipt.text, receipt
 
@@ -86,11 +92,12 @@ def assert_accepted(receipt):
 def test_simultaneous_turns_by_touch_mixed_with_mail(site, visit_as):
     site.start("ann bob")
     view = view_of(site, "ann")
-    first, second, *_ = own_lands(view)
+    first, second, third, *_ = own_lands(view)
     page = settled(visit_as("ann", "boards/1", **PHONE))
-    for selector in ("#orders", "#hint", "#viewport", "#send"):
-        box = page.locator(selector).bounding_box()
-        assert box["y"] >= -1 and box["y"] + box["height"] <= HEIGHT + 1, selector
+    assert_on_screen(page, ".who", "#state", "#task")
+    page.tap("#to-map")
+    assert_on_screen(page, "#whose", "#hint", "#send")
+    assert page.locator("#viewport").evaluate("box => box.scrollHeight - box.clientHeight") <= 1
     label = page.locator(f".post[data-code={first}]").bounding_box()
     assert label["height"] >= 43 and label["width"] >= 28
     assert page.evaluate("document.documentElement.scrollWidth") == WIDTH
@@ -107,18 +114,23 @@ def test_simultaneous_turns_by_touch_mixed_with_mail(site, visit_as):
 
     # A mail comes while he is changing what he sent. Neither is lost, and he is told.
     tap(page, titles(page)[0], "Armies: fewer")
-    changed = titles(page)
-    expect(page.locator("#verdict")).to_contain_text("Not sent yet")
-    site.order("ann", f"{second} 4")
-    page.reload()
-    expect(page.locator("#hint")).to_contain_text("Undo brings it back")
-    assert len(titles(page)) == 1
-    tap(page, "Undo")
-    assert titles(page) == changed
+    changed = [f"{first} 1", f"{second} {view.due[view.seat] - 2}"]
+    site.order("ann", f"{third} 1")
+    tap(page, "Send")
+    expect(page.locator("#clash")).to_be_visible()
+    expect(page.locator("#verdict")).to_contain_text("Not sent")
+    expect(page.locator("#standing")).to_have_text(f"{third} 1")
+    tap(page, "Send both", "Go on")
+    assert site.export()["orders"]["ann"] == [f"{third} 1", *changed]
+
+    tap(page, titles(page)[0], "Remove this order")
     play(site, 1, users=["bob"])
+    tap(page, "Send")
+    expect(page.locator("#answer")).to_contain_text("Not sent Turn 1 is over", use_inner_text=True)
+    expect(page.locator("#answer")).to_contain_text("The orders that you had sent before were played")
     with page.expect_navigation():
-        tap(page, "Pass", "Send")
         page.tap("#go-on")
+    assert_on_screen(settled(page), "#new-turn")
 
     view = view_of(site, "ann")
     source, target = frontier(view)
@@ -131,6 +143,12 @@ def test_simultaneous_turns_by_touch_mixed_with_mail(site, visit_as):
     page.tap("#orders button")
     tap(page, "Remove this order", "Send", "Go on")
     assert not site.export()["orders"].get("ann")
+
+    near, far = sorted(("ala", "kam"), key=lambda code: view.board[code].owner != view.seat)
+    tap(page, f"@{near}")
+    page.tap(f".sign[data-to={far}]")
+    expect(page.locator("#orders b")).to_contain_text(f"→ {load_map(view.map).territories[far].name}")
+    expect(page.locator(f".post[data-code={far}]")).to_be_in_viewport()
 
 
 def test_a_classic_turn_by_touch_shows_each_roll_and_goes_on(site, visit_as):
@@ -157,8 +175,8 @@ def test_a_classic_turn_by_touch_shows_each_roll_and_goes_on(site, visit_as):
     while "left to place" in page.inner_text("#hint"):
         page.locator(".post.open > rect").first.tap()
         settled(page)
-    tap(page, f"@{port}", f"@{target}", "More", "Rolls: more")
-    expect(page.locator("#order-note")).to_contain_text("to win; 1 roll")
+    tap(page, f"@{port}", f"@{target}", "Rolls: more")
+    expect(page.locator("#order-note")).to_contain_text("to win if you keep rolling; 1 roll")
     tap(page, "Send and roll")
     expect(page.locator("#answer-body pre").first).to_contain_text(" against ")
     tap(page, "Go on")
@@ -170,7 +188,9 @@ def test_a_classic_turn_by_touch_shows_each_roll_and_goes_on(site, visit_as):
     water = page.locator(f".buoy[data-code={sea}]").first
     water.evaluate("part => part.scrollIntoView({block: 'nearest', inline: 'center'})")
     water.tap(force=True)
-    tap(settled(page), "End turn", "Send")
+    tap(settled(page), "End turn")
+    page.tap("#words button")
+    tap(settled(page), "Send and end")
     expect(page.locator("#answer-title")).to_contain_text("The turn has now run")
     after = view_of(site, user)
     assert [(navy.sea, navy.port) for navy in after.navies] == [(sea, None)]
@@ -299,6 +319,7 @@ def test_a_tap_that_is_not_answered_loses_nothing_and_earlier_turns_show_no_draf
     page.tap("#back")
     expect(page.locator("#hint")).to_contain_text("earlier turn")
     expect(page.locator("#map .arrow")).to_have_count(0)
+    assert_on_screen(page, "#map", "#turns", "#story > :first-child")
     page.tap("#last")
     expect(page.locator("#map .arrow")).not_to_have_count(0)
     assert_accepted(send_mailto(site, page, "ann"))
@@ -315,7 +336,7 @@ def test_a_battle_is_rolled_again_a_lost_answer_counts_once_and_defence_is_set_o
     page = settled(visit_as(user, "boards/1", **PHONE))
     tap(page, f"@{source}")
     slide_to_the_end(page)
-    tap(page, f"@{source}", f"@{target}", "More", "Rolls: more")
+    tap(page, f"@{source}", f"@{target}", "Rolls: more")
 
     def armies_lost():
         board = view_of(site, user).board
@@ -327,14 +348,16 @@ def test_a_battle_is_rolled_again_a_lost_answer_counts_once_and_defence_is_set_o
         route.fulfill(body="The proxy is down.")
 
     page.route("**/send", lose_the_answer, times=1)
-    tap(page, "Send and roll", "Try again")
+    tap(page, "Send and roll")
+    expect(page.locator("#answer .primary")).to_have_text("Try again")
+    tap(page, "Try again")
     expect(page.locator("#answer-title")).to_contain_text("counts once")
     assert armies_lost() == 2
     tap(page, "Roll again")
     expect(page.locator("#answer-title")).not_to_contain_text("counts once")
     assert armies_lost() == 4
 
-    tap(page, "Go on", "End turn", "Send")
+    tap(page, "Go on", "End turn", "Send and end")
     with page.expect_navigation():
         page.tap("#go-on")
     tap(settled(page), "Change your standing orders", "Defence", "Dice", "At most 1", "Everywhere")

@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from msgspec.structs import replace
 
 from pbmserv.club.boards.match import find_match
 from pbmserv.engine.maps import load_map
@@ -30,8 +31,11 @@ def test_sent_orders_are_told_only_to_their_seat(site, web, web_as):
     assert ask(site, ann, own=True).json()["standing"] == [f"{home} 7"]
     for stranger in (web, bob):
         assert ask(site, stranger, tap=home).json() == before
-        assert ask(site, stranger, own=True).json() == {"stale": True}
-    assert ask(site, ann, own=True, opening=0).json() == {"stale": True}
+        assert ask(site, stranger, own=True).json().keys() == {"stale", "has_run"}
+    assert "signed out" in ask(site, web, own=True).json()["stale"]
+    assert "signed in as bob" in ask(site, bob, own=True).json()["stale"]
+    rolled_back = ask(site, ann, own=True, opening=0, made_in=1).json()
+    assert "open anew" in rolled_back["stale"] and not rolled_back["has_run"]
 
 
 def test_a_private_board_is_checked_only_for_its_players(site, web, web_as):
@@ -48,6 +52,27 @@ def test_checking_an_attack_rolls_no_die_and_stores_nothing(site, web_as):
     answer = ask(site, client, user, own=True, typed=site.bot_orders(user)).json()
     assert answer["rolls"] and "% to win" in str(answer["rows"])
     assert site.export() == before
+
+    at = next(at for at, row in enumerate(answer["rows"]) if "% to win" in row["note"])
+    again = {"own": True, "lines": [*answer["lines"][: at + 1], "END"], "selected": at}
+    one_roll = ask(site, client, user, **again, turn=["Rolls", 1]).json()
+    assert one_roll["rows"][at]["note"].split("%")[0] == answer["rows"][at]["note"].split("%")[0]
+    assert [knob["label"] for knob in one_roll["knobs"] if not knob["folded"]] == ["Rolls", "Move in"]
+    assert one_roll["advice"] == "Now press Send, and your turn ends."
+
+
+def test_a_set_in_hand_is_named_once_all_is_placed(site, web_as):
+    site.start("ann bob")
+
+    def deal(context):
+        match = find_match(context, 1)
+        match.save(replace(match.state, hands={seat: ("sib", "jok", "jok")}))
+
+    seat, home = view_of(site, "ann").seat, own_land(site, "ann")
+    site.server.transact(deal)
+    ann, due = web_as("ann"), view_of(site, "ann").due[seat]
+    first, last = (ask(site, ann, own=True, lines=[f"{home} {n}"]).json()["advice"] for n in (1, due))
+    assert not first and "a set worth 10" in last
 
 
 def test_a_tap_on_two_navies_picks_neither_and_a_turn_under_way_shows_no_old_marks(site, web):

@@ -1,5 +1,6 @@
 """A seat's page: what it shows its holder, and what he sends from it."""
 
+import re
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
@@ -85,6 +86,35 @@ def test_a_send_that_runs_the_turn_is_reported_and_the_old_page_is_then_refused(
 
     before, stale = site.export(), send(ann, "PASS", page)
     assert (stale.status_code, stale.json()["status"]) == (409, "stale") and site.export() == before
+
+
+@pytest.mark.parametrize("game", ["simrisk", "risk", "junior"])
+def test_receipts_on_the_page_ask_for_no_mail_and_promise_nothing_of_a_turn_that_ran(site, game):
+    site.start("ann bob", "", game)
+    clients, told = {user: signed_in(site, user) for user in ("ann", "bob")}, []
+    for _ in range(3):
+        user = next(user for user in clients if site.bot_orders(user))
+        assert ("Your die shows" in text_of(clients[user], "/boards/1", "#task")) == (game == "junior")
+        told.append(send(clients[user], f"{places(site, user)[0]} 1").json())
+        told.append(send(clients[user], "END" if game == "junior" else "PASS").json())
+    assert not [each for each in told if re.search(r"mail|Answer|ALSO|send END|PASS", each["html"])]
+    ran = [each["html"] for each in told if each["turn_ran"]]
+    assert ran and not [html for html in ran if re.search("ready|You may", html)]
+
+
+def test_the_page_opens_with_losses_and_the_latest_message_and_says_whose_it_is(site):
+    site.start("ann bob")
+    play(site, 10)
+    ann, had = signed_in(site, "ann"), places(site, "ann")
+    play(site, 2)
+    site.order("bob", "PRESS ann\nSorry about that\nENDPRESS")
+    write_press(ann, "bob", "Just wait")
+    lands = load_map(view_of(site, "ann").map).territories
+    lost, task = set(had) - set(places(site, "ann")), text_of(ann, "/boards/1", "#task")
+    assert lost and all(lands[code].name in text_of(ann, "/boards/1", "#news b") for code in lost)
+    assert "bob writes: Sorry about that" in task and "Messages (1)" in task
+    other = text_of(ann, f"/boards/1?seat={view_of(site, 'bob').seat}", "#other-seat")
+    assert "for bob, but you are signed in as ann" in other
 
 
 def test_a_page_from_before_a_rollback_is_refused(site):
@@ -231,5 +261,9 @@ def test_he_sets_his_zone_and_days_away(site):
     ] * 4
     told = site.command("ann", "set USER PASS").words
     assert "Asia/Tokyo" in told and "2027-02-01 to 2027-02-03" in text_of(ann, "/account", "#trips")
+    assert "JST" in text_of(ann, "/boards/1", "#state") and "JST" in text_of(ann, "/", "#your-move")
+    change(action="away", first="2027-04-01")
+    change(action="cancel", first="2027-02-01")
+    assert text_of(ann, "/account", "#trips") == "2027-04-01 to 2027-04-01 Cancel"
     change(action="cancel")
     assert "no days booked" in site.command("ann", "set USER PASS").words

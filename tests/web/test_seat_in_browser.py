@@ -29,7 +29,8 @@ def test_a_phone_signs_in_talks_votes_and_signs_out(site, url, visit):
     assert phone.evaluate("[document.cookie, document.documentElement.scrollWidth]") == ["", 390]
 
     phone.get_by_label("Your words").fill("No draw yet")
-    phone.get_by_role("button", name="Send press").dblclick()
+    phone.reload()
+    phone.get_by_role("button", name="Send message").dblclick()
     expect(phone.get_by_label("Your words")).to_be_empty()
     expect(phone.locator("#said")).to_contain_text("No draw yet")
     assert [mail.kind for mail in site.collect()] == ["press"]
@@ -38,7 +39,7 @@ def test_a_phone_signs_in_talks_votes_and_signs_out(site, url, visit):
 
     phone.get_by_role("link", name="Your account").tap()
     phone.get_by_role("button", name="Use this device's").tap()
-    expect(phone.locator("main")).to_contain_text("Your mails give times in Asia/Tokyo")
+    expect(phone.locator("main")).to_contain_text("Your mails and pages give times in Asia/Tokyo")
     phone.get_by_role("button", name="Sign out everywhere").tap()
     expect(phone.get_by_role("link", name="Sign in", exact=True)).to_be_visible()
 
@@ -51,7 +52,7 @@ def test_press_from_an_old_page_does_not_make_its_orders_current(site, visit_as)
     for words in ("One", "Two"):
         page.get_by_label("Your words").fill(words)
         with page.expect_request("**/press") as sent:
-            page.get_by_role("button", name="Send press").click()
+            page.get_by_role("button", name="Send message").click()
         expect(page.get_by_label("Your words")).to_be_empty()
         assert sent.value.post_data_json["stamp"] == old
     expect(page.locator("#said")).to_contain_text("Two")

@@ -53,12 +53,17 @@ def book(context: Context, account: Account, first: date, last: date) -> None:
     context.session.add(Absence(account_id=account.id, first_day=first, last_day=last))
 
 
-def cancel(context: Context, account: Account, deadlines: Sequence[datetime]) -> None:
-    """Cancel his days away, except those that have begun or that one of his `deadlines` is held past."""
+def cancel(
+    context: Context, account: Account, deadlines: Sequence[datetime], first: date | None = None
+) -> None:
+    """Cancel all his days away, or only the absence with this `first` day.
+
+    Days that have begun stay, and so do those that one of his `deadlines` is held past.
+    """
     now = today(context, account)
     for absence in of(context, account):
         _, end = _span_held(absence, time_zone(shown_to(account)))
-        if any(end <= deadline for deadline in deadlines):
+        if first not in (None, absence.first_day) or any(end <= deadline for deadline in deadlines):
             continue
         if absence.first_day > now:
             context.session.delete(absence)

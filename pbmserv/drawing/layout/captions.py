@@ -32,6 +32,7 @@ class Signpost(NamedTuple):
     """Says where a link goes once it has left the map."""
 
     text: str
+    place: str
     box: Box
 
     @property
@@ -67,20 +68,21 @@ def _wrapped(name: str, code: str) -> tuple[str, ...]:
 def signposts(atlas: Atlas) -> Iterator[Signpost]:
     for link in atlas.links:
         if len(link.lines) > 1:
-            yield _signpost(f"to {link.ends[1].upper()}", link.lines[0][::-1], atlas)
-            yield _signpost(
-                f"{'from' if link.one_way else 'to'} {link.ends[0].upper()}", link.lines[1], atlas
-            )
+            yield _signpost("to", link.ends[1], link.lines[0][::-1], atlas)
+            yield _signpost("from" if link.one_way else "to", link.ends[0], link.lines[1], atlas)
 
 
-def _signpost(text: str, line: Line, atlas: Atlas) -> Signpost:
+def _signpost(way: str, place: str, line: Line, atlas: Atlas) -> Signpost:
     """Beside the start of a line that comes in at an edge, on the side that it turns away from."""
+    text = f"{way} {place.upper()}"
     (x, y), width = line[0], room_for(text, SIGN_SIZE)
     if x in (0, atlas.size[0]):
         y += 18 if heading(line[0], line[1])[1] < -0.1 else -18
     else:
         x, y = x + width / 2 + 7, y - 14
-    return Signpost(text, Box.around((x, y), width, SIGN_SIZE).shifted_into(Box(0, 0, *atlas.size).grown(-4)))
+    return Signpost(
+        text, place, Box.around((x, y), width, SIGN_SIZE).shifted_into(Box(0, 0, *atlas.size).grown(-4))
+    )
 
 
 def darts(link: Link) -> Iterator[Line]:

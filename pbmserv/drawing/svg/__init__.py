@@ -33,7 +33,7 @@ def scenery(map_name: str, shows_seas: bool) -> Markup:
 
 def draw(view: View, names: Names) -> Markup:
     layout = lay_out(view, atlas_of(view.map))
-    helpers = {"forces": forces, "last_seen": last_seen, "shaft": _shaft}
+    helpers = {"forces": forces, "last_seen": last_seen, "shaft": _shaft, "signposts": captions.signposts}
     return _render("map.svg", view.map, view=view, names=names, layout=layout, **helpers)
 
 

@@ -55,6 +55,10 @@ class Knob:
     most: int
     turned: Callable[[int], Order]
     names: Mapping[int, str] = field(default_factory=dict)
+    # It is shown without his asking for more. Where none is, the first knob is.
+    is_main: bool = False
+    # Raising it may take from other orders.
+    borrows: bool = False
 
 
 class Row(NamedTuple):
@@ -92,6 +96,8 @@ class Draft(ABC):
     shown: View
     # What he should know of the draft as a whole before he sends it.
     remark = ""
+    # The remark is about his last chance to do something, so it comes before any prompt.
+    is_pressing = False
     # Sending it would roll dice.
     rolls = False
 
@@ -111,6 +117,16 @@ class Draft(ABC):
 
     def knobs(self, index: int) -> Sequence[Knob]:
         return ()
+
+    def make_room(self, orders: list[Order], index: int) -> list[Order]:
+        """These orders, of which one is new or raised, with others lowered if it needs their armies."""
+        return orders
+
+    def turned(self, index: int, knob: Knob, value: int) -> list[Order]:
+        """The orders, with a knob of one of them turned."""
+        orders = list(self.orders)
+        orders[index] = knob.turned(min(max(value, knob.least), knob.most))
+        return self.make_room(orders, index) if knob.borrows else orders
 
     def goes_before(self, kind: type[Order], other: Order) -> bool:
         """Whether a new order of this kind must stand above one that is drafted already."""

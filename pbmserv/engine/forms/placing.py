@@ -91,7 +91,9 @@ def cards_remark(draft: Draft, view: View, hand: Sequence[str]) -> str:
     traded = sum(len(order.cards) for order in draft.orders if isinstance(order, Cards))
     if (kept := _hand_size(view) - traded) >= cards.MUST_TRADE_AT:
         return f"You hold {kept} cards. Trade a set under Cards, or the server will."
-    return "You have a set of cards. To trade it, tap Cards." if cards.best_set(draft.map, hand, ()) else ""
+    if best := cards.best_set(draft.map, hand, ()):
+        return f"You hold a set worth {cards.set_value(draft.map, best)}. Tap Cards to trade it, or go on."
+    return ""
 
 
 class PlacingDraft(Draft):
@@ -107,6 +109,7 @@ class PlacingDraft(Draft):
         added = self._done.added
         self.shown = replace(view, board=reinforced(view.board, added), placed=added, arrows=(), battles=())
         self.remark = cards_remark(self, view, self._done.hand)
+        self.is_pressing = not self._done.left
         if self._done.left and Pass() not in orders and (orders or not self.remark):
             self.remark = f"The turn waits until you place {self._done.left} more, or pass."
 

@@ -63,9 +63,9 @@ class Tapping:
         for at, other in enumerate(orders if self.form and self.form.adds_up else ()):
             if type(other) is type(order) and other.count and replace(other, count=order.count) == order:
                 orders[at] = replace(other, count=other.count + order.count)
-                return orders, at
+                return self._draft.make_room(orders, at), at
         orders.insert(at := self._draft.index_for(type(order), orders), order)
-        return orders, at
+        return self._draft.make_room(orders, at), at
 
     def _ask(self, question: Question) -> None:
         self.question = question

@@ -48,8 +48,11 @@ class Narrator(Protocol[ViewT_contra]):
     def belongings(self, view: ViewT_contra, names: Names) -> Sequence[Block]:
         """A seat's cards, navies and standing orders, under headings."""
 
-    def receipt(self, view: ViewT_contra, names: Names) -> Sequence[Block]:
-        """The orders that now stand, or every roll of his last script, and what is left to do."""
+    def dealt(self, view: ViewT_contra) -> Sequence[Block]:
+        """What chance has given a seat for the open turn alone, such as a die. The web page opens with it."""
+
+    def receipt(self, view: ViewT_contra, names: Names, advises: bool = True) -> Sequence[Block]:
+        """The orders that now stand, or every roll of his last script. It `advises` on his next mail."""
 
     def preview(self, view: ViewT_contra, names: Names) -> Sequence[Block]:
         """What previewed orders would do."""

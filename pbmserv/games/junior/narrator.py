@@ -48,7 +48,10 @@ class JuniorNarrator:
         if brief:
             examples = [line for step in steps if isinstance(step, Verbatim) for line in step.lines]
             steps = [Paragraph("Answer with one order on each line, like this:"), Verbatim(examples)]
-        return [*_turn_opening(view), *steps, _clock(view)]
+        return [*self.dealt(view), *steps, _clock(view)]
+
+    def dealt(self, view: JuniorView) -> Sequence[Block]:
+        return list(_turn_opening(view)) if view.seat in view.progress.waiting else []
 
     def story(self, view: JuniorView, names: Names) -> Sequence[Block]:
         if view.last is None:
@@ -71,7 +74,7 @@ class JuniorNarrator:
         """Nobody keeps cards or standing orders in this game."""
         return []
 
-    def receipt(self, view: JuniorView, names: Names) -> Sequence[Block]:
+    def receipt(self, view: JuniorView, names: Names, advises: bool = True) -> Sequence[Block]:
         turn = view.turn
         if view.seat != turn.player:
             return []
@@ -83,6 +86,8 @@ class JuniorNarrator:
             return [*blocks, Callout("You have beaten everyone. You win!")]
         if turn.ended:
             return [*blocks, Paragraph("Your turn is over. Well played!")]
+        if not advises:
+            return [*blocks, Callout("It is still your turn.")]
         blocks = blocks or [Paragraph("Please try again, and send every line that you want to play.")]
         return [*blocks, Callout("It is still your turn."), *_steps(view)]
 

@@ -9,7 +9,7 @@ from pbmserv.engine.forms import PASS, WAIT, Draft, Form, Knob, Row, Word
 from pbmserv.engine.forms.placing import PlacingDraft
 from pbmserv.engine.holdings import held_by, owner_of
 from pbmserv.engine.order_sheet import is_word
-from pbmserv.engine.orders import Move
+from pbmserv.engine.orders import Move, Order
 from pbmserv.engine.teams import mates_of
 from pbmserv.engine.view import Arrow, Names, View
 from pbmserv.games.simrisk.rules import turn
@@ -61,7 +61,7 @@ class _Marching(Draft):
         return (WAIT,) if any(self._sent) else (PASS, WAIT)
 
     def objection(self, order: Any) -> str:
-        if not self._left(order.source):
+        if not self._left(order.source) and not self._lenders(order.source, order.target):
             return f"every army in {self.name(order.source)} has its orders"
         return _faults(self._view, [order]).get(0, "")
 
@@ -69,13 +69,44 @@ class _Marching(Draft):
         order, sent = self.orders[index], self._sent[index]
         if not isinstance(order, Move) or not self._is_own(order.source):
             return []
-        most = sent + self._left(order.source)
-        return [Knob("Armies", sent or order.count or 0, 1, most, lambda count: replace(order, count=count))]
+        left, lent = self._left(order.source), sum(self._lenders(order.source, order.target).values())
+        most = sent + left
+
+        def turned(count: int) -> Order:
+            return replace(order, count=count)
+
+        going = Knob("Armies", sent or order.count or 0, 1, most + lent, turned, borrows=True)
+        staying = Knob("Stay behind", left, 0, most - 1, lambda count: turned(most - count))
+        return [going, staying] if lent else [going]
+
+    def make_room(self, orders: list[Order], index: int) -> list[Order]:
+        """The largest march from the same place gives way, before the last army leaves it."""
+        order = orders[index]
+        if not isinstance(order, Move) or order.count is None:
+            return orders
+        is_new = len(orders) > len(self.orders)
+        short = order.count - (0 if is_new else self._sent[index]) - max(self._left(order.source) - 1, 0)
+        lenders = self._lenders(order.source, order.target)
+        for at in sorted(lenders, key=lenders.__getitem__, reverse=True):
+            if (taken := min(short, lenders[at])) > 0:
+                lowered = replace(self.orders[at], count=self._sent[at] - taken)
+                orders[at + (is_new and at >= index)], short = lowered, short - taken
+        return orders
+
+    def _lenders(self, source: str, target: str) -> dict[int, int]:
+        """What each counted march from there to elsewhere can spare, by index."""
+        return {
+            at: sent - 1
+            for at, (order, sent) in enumerate(zip(self.orders, self._sent, strict=True))
+            if sent > 1 and order.count and order.source == source and order.target != target
+        }
 
     def _usual_march(self, source: str, target: str) -> Move:
-        """All but one, who keeps the territory. The same route again adds one more."""
-        is_again = (source, target) in self._columns.counts
-        return Move(source, 1 if is_again else max(self._left(source) - 1, 1), target)
+        """All but one, who keeps the territory, or else half of another march. Again, it adds one more."""
+        if (source, target) in self._columns.counts:
+            return Move(source, 1, target)
+        half = (max(self._lenders(source, target).values(), default=0) + 1) // 2
+        return Move(source, max(self._left(source) - 1, 0) or half or 1, target)
 
     def _march(self, order: Move) -> int:
         before = self._columns.counts.get((order.source, order.target), 0)

@@ -25,6 +25,7 @@ class Composer {
   #drawn = null;
   #usesKeys = false;
   #isWanted = false;
+  #emptyTyped;
   #turns;
   #viewport;
   #sending;
@@ -35,9 +36,15 @@ class Composer {
     this.#viewport = viewport;
     this.#sending = new Sending(this.#page);
     turns.onshow = () => {
+      const wasActive = document.body.classList.contains("composing");
       this.#drawn = this.#shown = null;
       this.#show();
+      if (this.#isActive && !wasActive) this.#frameMap();
+      if (wasActive && !this.#isActive) this.#showWholeMap();
     };
+    history.scrollRestoration = "manual";
+    NARROW.onchange = () => this.#placeMap();
+    this.#placeMap();
     this.#listen();
     const colours = Object.keys(this.#page.seats);
     const known = this.#page.own ? colours[0] : kept.get("seat");
@@ -49,11 +56,16 @@ class Composer {
     for (const input of all("[name=seat]")) {
       input.onchange = () => {
         this.#turns.step(Infinity);
-        this.#sit(input.value);
+        this.#sit(input.value, true);
       };
     }
     for (const closer of all("#composer [data-close]")) closer.onclick = () => closer.closest("dialog").close();
-    byId("answer").addEventListener("close", () => this.#fillScreen());
+    // The button is built again with the banner that it stands in.
+    document.addEventListener("click", ({ target }) => {
+      if (target.id !== "to-map") return;
+      this.#turns.step(Infinity);
+      this.#frameMap();
+    });
     byId("begin").onclick = () => {
       this.#isWanted = true;
       this.#turns.step(Infinity);
@@ -85,10 +97,14 @@ class Composer {
     for (const id of ["brief", "dock"]) observer.observe(byId(id));
   }
 
-  /** The map gets what is left of the screen. */
+  #placeMap() {
+    if (isNarrow()) byId("dock").before(byId("viewport"));
+    else byId("turns").after(byId("viewport"));
+  }
+
+  /** The map is at least as tall as what these leave of the screen. */
   #fit() {
-    const taken = byId("brief").offsetHeight + byId("dock").offsetHeight;
-    document.documentElement.style.setProperty("--beside-map", `${taken}px`);
+    for (const id of ["brief", "dock"]) document.documentElement.style.setProperty(`--${id}-height`, `${byId(id).offsetHeight}px`);
   }
 
   get #isActive() {
@@ -101,14 +117,20 @@ class Composer {
     return Boolean(checked) && !checked.words.length && !checked.lines.length && !this.#isWanted;
   }
 
-  async #sit(colour) {
+  async #sit(colour, hasAsked = false) {
     if (this.#draft) this.#draft.onchange = () => {};
     const draft = (this.#draft = new Draft(this.#page, colour));
     all(`[name=seat][value=${colour}]`)[0].checked = true;
     if (!this.#page.own) kept.set("seat", colour);
     draft.onchange = () => this.#show();
+    this.#emptyTyped = keepField(byId("typed"), `${this.#page.own ? "own " : ""}typed ${colour}`);
+    byId("whose").textContent = `${this.#page.seats[colour]}, turn ${this.#page.turn}`;
     await draft.resume();
     this.#frameMap();
+    if (hasAsked || !this.#isActive) return;
+    // The page opens at its news, unless he is in the middle of his orders.
+    if (location.hash) byId(location.hash.slice(1))?.scrollIntoView();
+    else if (!draft.isTouched || byId("other-seat")) scrollTo(0, 0);
   }
 
   #frameMap() {
@@ -116,11 +138,13 @@ class Composer {
     this.#fit();
     this.#viewport.makeLegible();
     this.#viewport.centreOnCrowd(all(`.post.${this.#draft.checked.prompt ? "open" : this.#draft.colour}`));
-    if (this.#isWanted || (this.#draft.checked.waiting && !location.hash)) this.#fillScreen();
   }
 
-  #fillScreen() {
-    if (isNarrow()) byId("brief").scrollIntoView();
+  /** An earlier turn is looked at whole, with its story below. */
+  #showWholeMap() {
+    this.#viewport.zoomBy(0);
+    this.#fit();
+    if (isNarrow()) byId("viewport").scrollIntoView();
   }
 
   #tap(code) {
@@ -131,6 +155,8 @@ class Composer {
   }
 
   #placeAt({ target, clientX, clientY }) {
+    const { to } = target.dataset;
+    if (to) return all(`.post.open[data-code="${to}"]`).length ? to : null;
     const hit = target.closest("[data-code]");
     if (hit?.matches(".post, .open, .chosen")) return hit.dataset.code;
     const away = (post) => Math.hypot(centreOf(post).x - clientX, centreOf(post).y - clientY);
@@ -147,7 +173,7 @@ class Composer {
     if (typed) await this.#draft.act(() => ({ typed }));
     byId("typing-problem").textContent = typed && this.#draft.notice;
     if (byId("typing-problem").textContent) return;
-    byId("typed").value = "";
+    this.#emptyTyped();
     byId("typing").close();
   }
 
@@ -155,11 +181,12 @@ class Composer {
     const draft = this.#draft;
     if (!draft) return;
     byId("composer").setAttribute("aria-busy", draft.pending > 0);
-    if (draft.isStale) return this.#sending.tellStale();
+    if (draft.stale) return this.#sending.tellStale(draft);
     if (!draft.pending) for (const post of all(".tapped")) post.classList.remove("tapped");
     const isEarlier = this.#turns.shown !== this.#turns.last;
     byId("begin").hidden = !this.#isFolded;
     byId("brief").hidden = this.#isFolded || (!draft.checked && !draft.notice);
+    byId("listing").hidden = isEarlier;
     byId("dock").hidden = !this.#isActive;
     document.body.classList.toggle("composing", this.#isActive);
     this.#showHint(isEarlier);
@@ -174,17 +201,9 @@ class Composer {
   #showHint(isEarlier) {
     const { notice, checked } = this.#draft;
     const earlier = "This is an earlier turn. Go to the latest to give orders.";
-    byId("hint").textContent = isEarlier ? earlier : notice || checked?.prompt || this.#lastHint();
+    const done = checked && this.#draft.isSent && checked.advice && "Your orders are in. Tap one above to change it.";
+    byId("hint").textContent = isEarlier ? earlier : notice || done || checked?.advice || checked?.prompt;
     byId("hint").classList.toggle("trouble", Boolean(notice) && !isEarlier);
-  }
-
-  /** For when no kind of order is in use. */
-  #lastHint() {
-    const { checked } = this.#draft;
-    if (!checked) return "";
-    if (!checked.words.length) return "It is not your turn, but you can give the orders below.";
-    if (this.#draft.isSent) return "Your orders are in. Tap one above to change it.";
-    return this.#page.simultaneous ? "That is all. Now send your orders." : "That is all. Now end your turn, and send.";
   }
 
   #showChecked(before, checked) {
@@ -234,7 +253,7 @@ class Composer {
       return element("li", { className: fault ? "fault" : warning ? "warning" : "" }, toggle(row, index === selected));
     });
     byId("orders").replaceChildren(...items);
-    byId("unfold").textContent = `${rows.length || "No"} order${rows.length === 1 ? "" : "s"}`;
+    byId("count").textContent = `${rows.length || "No"} order${rows.length === 1 ? "" : "s"}`;
     byId("unfold").disabled = byId("clear").disabled = !rows.length;
     scrollWithin(byId("orders"), items[selected ?? items.length - 1]);
   }
@@ -245,8 +264,10 @@ class Composer {
     byId("forms").replaceChildren(...tabs, button("type", () => byId("typing").showModal(), "Type…"));
     scrollWithin(byId("forms"), tabs[forms.indexOf(form)]);
 
+    // A second tap must not take a word back unnoticed, so it opens the word's order, where ✕ does that.
     const say = (line) => this.#draft.act((draft) => {
-      draft.lines = draft.lines.includes(line) ? draft.lines.filter((each) => each !== line) : [...draft.lines, line];
+      if (draft.lines.includes(line)) draft.selected = draft.lines.indexOf(line);
+      else Object.assign(draft, { lines: [...draft.lines, line], form: "", picks: [], selected: null });
     });
     const switches = words.map(({ line, label }) => toggle(button(`word ${line}`, () => say(line), label), lines.includes(line)));
     byId("words").replaceChildren(...switches);

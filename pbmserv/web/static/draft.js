@@ -28,13 +28,25 @@ const kept = {
   },
 };
 
+/** What he types or picks in a field outlives a reload. Returns a function that forgets it. */
+function keepField(field, name) {
+  field.value = kept.get(name) ?? field.value;
+  field.oninput = () => kept.set(name, field.value);
+  return (shown = "") => {
+    field.value = shown;
+    kept.set(name, null);
+  };
+}
+
 class Draft {
   /** The server's latest answer, and the latest drawing that it has sent. */
   checked = null;
   map = null;
   /** What he should be told about the last step, if anything. */
   notice = "";
-  isStale = false;
+  isUnanswered = false;
+  /** Why the page is out of date, if it is. */
+  stale = null;
   pending = 0;
   onchange = () => {};
 
@@ -59,6 +71,25 @@ class Draft {
     return this.checked.confirmed && isSame(this.checked.lines, this.checked.standing);
   }
 
+  /** He has changed the draft since he last sent it. */
+  get isTouched() {
+    return !isSame(this.#saved.lines, this.#saved.standing);
+  }
+
+  /** Other orders came while he was tapping, and he has yet to say which he means. */
+  get clashes() {
+    return Boolean(this.checked && this.#saved.position) && !isSame(this.#saved.standing, this.checked.standing);
+  }
+
+  /** `choice` is "mailed", "tapped" or "both". */
+  settle(choice) {
+    const { standing } = this.checked;
+    return this.act((draft) => {
+      const lines = { mailed: standing, tapped: draft.lines, both: [...new Set([...standing, ...draft.lines])] }[choice];
+      Object.assign(draft, { lines, standing, picks: [], selected: null });
+    });
+  }
+
   get canUndo() {
     return this.#saved.picks.length + this.#saved.undone.length > 0;
   }
@@ -68,9 +99,11 @@ class Draft {
     this.pending += 1;
     this.onchange();
     return (this.#queue = this.#queue.then(async () => {
+      this.isUnanswered = false;
       try {
         await this.#take(step);
       } catch {
+        this.isUnanswered = true;
         this.notice = "The server did not answer, so that was not done. Your draft is safe; try again.";
       }
       this.pending -= 1;
@@ -94,11 +127,11 @@ class Draft {
 
   /** The server's answer about any lines, with no change to the draft. */
   async ask(question) {
-    const { board, opening, own } = this.#page;
-    const draft = JSON.stringify({ seat: this.colour, opening, own, drawn: this.checked?.drawn, ...question });
+    const { board, opening, own, turn } = this.#page;
+    const draft = JSON.stringify({ seat: this.colour, opening, made_in: turn, own, drawn: this.checked?.drawn, ...question });
     const signal = AbortSignal.timeout(PATIENCE_MILLISECONDS);
     const response = await fetch(`${board}/draft`, { method: "POST", body: new URLSearchParams({ draft }), signal });
-    if (response.status === 404) return { stale: true };
+    if (response.status === 404) return { stale: "This board is private, and you are no longer signed in to it." };
     if (response.status === 400 && !this.checked) this.forget();
     if (!response.ok) throw new Error(response.statusText);
     return response.json();
@@ -109,7 +142,7 @@ class Draft {
     const action = step(draft);
     const { lines, form, picks, selected } = draft;
     const answer = await this.ask({ lines, form, picks, selected, ...action });
-    if ((this.isStale = Boolean(answer.stale))) return;
+    if ((this.stale = answer.stale ? answer : null)) return;
 
     const isUndo = draft.undone.length < before.undone.length;
     if (!isUndo && !isSame(answer.lines, before.lines)) draft.undone.push(before.lines);
@@ -119,25 +152,34 @@ class Draft {
       picks: answer.picked.map((choice) => choice.key),
       selected: answer.selected,
       undone: draft.undone.slice(-STEPS_KEPT),
-      standing: answer.standing,
+      standing: draft.standing,
       position: answer.position,
     };
     this.checked = answer;
     this.map = answer.map ?? this.map;
     this.notice = answer.problem;
-    this.#save();
-    await this.#catchUp(before, answer);
+    await this.#catchUp(before, answer).finally(() => this.#save());
   }
 
   /** Orders may have come by mail, or from another device, since the draft was begun. */
   async #catchUp(before, { lines, standing, position }) {
-    const hasMoved = before.position !== null && before.position !== position;
-    if (isSame(lines, standing) || (!hasMoved && isSame(before.standing, standing))) return;
-    const isUntouched = isSame(lines, before.standing);
-    await this.#take((draft) => void Object.assign(draft, { lines: standing, picks: [], selected: null }));
-    if (isUntouched) this.#saved.undone = [];
-    else this.notice = `${hasMoved ? "The board has changed" : "These orders were sent"} since your draft. Undo brings it back.`;
-    this.#save();
+    const { own, simultaneous } = this.#page;
+    const isKnown = before.position !== null;
+    const hasMoved = isKnown && before.position !== position;
+    const hasCome = this.clashes;
+    if (own && isKnown && (hasMoved || hasCome)) await seat.refresh();
+    const adopt = () => this.#take((draft) => void Object.assign(draft, { lines: standing, standing, picks: [], selected: null }));
+    // What has come is his own draft, from a send whose answer was lost.
+    if (isSame(standing, lines) || (standing.length && isSame(standing, before.lines))) this.#saved.standing = standing;
+    else if (hasCome && isSame(lines, before.standing) && isSame(lines, before.lines)) {
+      await adopt();
+      this.#saved.undone = [];
+      if (isKnown) this.notice = "Your orders were changed by mail, or on another device. These stand now.";
+    } else if (hasMoved && simultaneous) this.notice = "Not sent: the board has changed. Check your draft, then send it.";
+    else if (hasMoved) {
+      await adopt();
+      this.notice = "The board has changed, so your draft was put aside. Undo brings it back.";
+    }
   }
 
   #save() {

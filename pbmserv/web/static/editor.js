@@ -33,7 +33,7 @@ class Editor {
     byId("order-title").textContent = title;
     byId("order-note").textContent = sentence(fault || warning || note);
     byId("order-note").className = fault ? "fault" : warning ? "warning" : "";
-    byId("more").hidden = knobs.length < 2 && rows.length < 2;
+    byId("more").hidden = !knobs.some((knob) => knob.folded) && rows.length < 2;
     byId("reorder").hidden = rows.length < 2;
 
     // A knob that stays is not built again, since a finger may be on it.
@@ -49,7 +49,8 @@ class Editor {
     byId("more").setAttribute("aria-expanded", is);
   }
 
-  #showKnob(row, { label, value, least, most, names }) {
+  #showKnob(row, { label, value, least, most, names, folded }) {
+    row.classList.toggle("folded", folded);
     const [less, slider, more] = row.querySelectorAll("button, input");
     const tell = (number) => {
       row.querySelector("output").textContent = names[number] ?? number;

@@ -1,6 +1,6 @@
 // For a player who is signed in: sends his orders, votes and press, and keeps the page up to date.
 
-const NO_ANSWER = "No answer came from the server. Try again: if it did arrive, it counts only once.";
+const NO_ANSWER = "No answer came from the server, so this may not have been sent. Try again: if it did arrive, it counts only once.";
 
 class OwnSeat {
   /** The board's seat.json. It never passes into a later turn, whose stamp would let old orders through. */
@@ -16,7 +16,17 @@ class OwnSeat {
       if (vote) byId("voted").textContent = (await this.send(vote)).message;
     });
     const form = byId("write-press");
-    if (form) form.onsubmit = (event) => this.#sendPress(event, form);
+    if (form) {
+      const [forgetTo, forgetText] = ["to", "text"].map((name) => keepField(form.elements[name], `${this.data.seat} message ${name}`));
+      form.onsubmit = (event) => this.#sendPress(event, form, () => {
+        // The reader stays chosen while the page is open, but not for another day.
+        forgetTo(form.elements.to.value);
+        forgetText();
+      });
+    }
+    const { turn, status } = this.data;
+    byId("new-turn").hidden = (kept.get("turn") ?? turn) === turn || status === "over";
+    kept.set("turn", turn);
   }
 
   /** Resolves to the server's answer, or to one whose status is "failed". */
@@ -24,14 +34,15 @@ class OwnSeat {
     return this.#post("send", { orders });
   }
 
-  async #sendPress(event, form) {
+  async #sendPress(event, form, empty) {
     event.preventDefault();
     const { to, text } = form.elements;
+    if (!text.value.trim()) return empty();
     const answer = await this.#post("press", { to: to.value, text: text.value });
     const status = form.querySelector("[role=status]");
-    status.textContent = answer.message;
+    status.textContent = answer.status === "taken" ? "Your message is sent." : answer.message;
     status.classList.toggle("alarm", answer.status !== "taken");
-    if (answer.status === "taken") text.value = "";
+    if (answer.status === "taken") empty();
   }
 
   async #post(route, fields) {
@@ -51,7 +62,7 @@ class OwnSeat {
       return { status: "failed", message: NO_ANSWER };
     }
     if (answer.status === "failed") return answer;
-    await this.#refresh(answer.seat);
+    await this.refresh(answer.seat);
     this.#unanswered.delete(sent);
     return answer;
   }
@@ -61,7 +72,8 @@ class OwnSeat {
     return Boolean(data) && turnOf(data) === turnOf(this.data);
   }
 
-  async #refresh(data) {
+  /** Brings all but the draft up to date. */
+  async refresh(data) {
     if (this.#isSameTurn(data)) this.data = data;
     let page;
     try {
@@ -81,7 +93,7 @@ class OwnSeat {
 const seat = byId("seat-data") && new OwnSeat();
 
 function showLocalTimes() {
-  for (const time of document.querySelectorAll("time")) {
+  for (const time of document.querySelectorAll("time:not([data-chosen])")) {
     time.textContent = new Date(time.dateTime).toLocaleString(undefined, {
       weekday: "short", day: "numeric", month: "short", hour: "numeric", minute: "2-digit", timeZoneName: "short",
     });

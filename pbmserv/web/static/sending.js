@@ -3,10 +3,15 @@
 // Some mail programs cut a longer link without a word.
 const LONGEST_MAILTO = 2000;
 
+const paragraphs = (...texts) => texts.map((text) => element("p", {}, text).outerHTML).join("");
+
 class Sending {
   #page;
   #isSending = false;
   #mustReload = false;
+  #isUnanswered = false;
+  // Send was pressed, and waits for him to settle a clash.
+  #isHeld = false;
 
   constructor(page) {
     this.#page = page;
@@ -15,10 +20,11 @@ class Sending {
   }
 
   show(draft) {
-    const { rows, rolls, text } = draft.checked;
+    const { rows, rolls, text, ends_turn } = draft.checked;
+    if (draft.clashes && !draft.pending && !this.#isSending) this.#offerChoice(draft);
     const [kind, words] = this.#state(draft);
     Object.assign(byId("verdict"), { className: kind, textContent: words });
-    let label = rolls ? "Send and roll" : "Send";
+    let label = rolls ? "Send and roll" : ends_turn ? "Send and end" : "Send";
     if (!this.#page.own) label = "Send by mail";
     else if (this.#isSending) label = "Sending…";
     else if (draft.isSent) label = "Sent ✓";
@@ -29,6 +35,7 @@ class Sending {
   #state(draft) {
     const { rows, remark, standing, waiting, text, rolls } = draft.checked;
     const [refused, risky] = [rows.find((row) => row.fault), rows.find((row) => row.warning)];
+    if (draft.clashes) return ["fault", "Not sent. Other orders came meanwhile."];
     if (refused) return ["fault", `This cannot be sent: ${refused.fault}.`];
     if (draft.isSent && waiting) return ["sent", `Sent. ${remark || "The turn stays open until its deadline."}`];
     if (draft.isSent) return ["sent", "Sent, and you are ready. You may change your orders until the turn runs."];
@@ -50,7 +57,9 @@ class Sending {
     try {
       // Taps may still be on their way, and orders may have come by mail.
       await draft.act();
-      if (draft.isStale || draft.notice || byId("send").disabled) return;
+      if (draft.isUnanswered) return this.#tellFailure("Not sent", "The server did not answer. Your draft is safe.", () => this.send(draft));
+      this.#isHeld = draft.clashes;
+      if (draft.stale || draft.clashes || draft.notice || byId("send").disabled) return byId("answer").open && !draft.stale && byId("answer").close();
       if (this.#page.own) await this.#post(draft, draft.checked.text);
       else this.#offerMail(draft.checked);
     } finally {
@@ -59,35 +68,66 @@ class Sending {
     }
   }
 
-  tellStale() {
+  #offerChoice(draft) {
+    const { standing, lines } = draft.checked;
+    byId("mailed").textContent = standing.join("\n") || "no orders";
+    byId("tapped").textContent = lines.join("\n") || "no orders";
+    const [mailed, tapped, both] = all("#clash button");
+    const verb = this.#isHeld ? "Send" : "Use";
+    [tapped.textContent, both.textContent] = [`${verb} the tapped`, `${verb} both`];
+    for (const choice of [mailed, tapped, both]) {
+      choice.onclick = async () => {
+        const sends = this.#isHeld && choice !== mailed;
+        this.#isHeld = false;
+        byId("clash").close();
+        await draft.settle(choice.value);
+        if (sends) await this.send(draft);
+      };
+    }
+    if (!byId("clash").open) byId("clash").showModal();
+  }
+
+  tellStale({ stale: { stale: why, has_run }, isTouched, checked }) {
     if (this.#mustReload) return;
     this.#mustReload = true;
-    this.#tell("This page is out of date", "<p>The game has moved on since it was loaded, or you were signed out.</p>");
+    const isUnsent = isTouched && this.#page.own && !this.#isUnanswered;
+    const earlier = checked?.confirmed || checked?.standing.length ? "The orders that you had sent before were played." : "Any orders that you had sent before were played.";
+    const told = [why, has_run && earlier, isUnsent && "What you have tapped since was not sent."];
+    this.#tell(isUnsent ? "Not sent" : "This page is out of date", paragraphs(...told.filter(Boolean)), "Load the page again");
+  }
+
+  #tellFailure(title, message, retry) {
+    this.#tell(title, paragraphs(message), "Close", { label: "Try again", act: retry, isMain: true });
   }
 
   async #post(draft, text) {
     byId("again").disabled = true;
-    const { status, turn_ran, message, html = "" } = await seat.send(text);
+    const { status, turn_ran, message, html } = await seat.send(text);
     this.#mustReload = status === "stale" || Boolean(turn_ran);
-    let again = status === "failed" && ["Try again", text];
+    this.#isUnanswered = status === "failed";
+    if (this.#isUnanswered) return this.#tellFailure("Perhaps not sent", message, () => this.#post(draft, text));
+    let again = null;
     if (status === "taken") draft.forget();
     if (status === "taken" && !this.#mustReload) {
       await draft.act();
       const last = text.split("\n").at(-1);
       const tried = await draft.ask({ lines: [last] }).catch(() => ({}));
-      again = tried.rolls && ["Roll again", last];
+      if (tried.rolls) again = { label: "Roll again", act: () => this.#post(draft, last) };
     }
-    byId("again").onclick = () => this.#post(draft, again[1]);
-    this.#tell(message, html, again?.[0]);
+    this.#tell(message, html, turn_ran ? "See what happened" : "Go on", again);
   }
 
-  #tell(title, html, againLabel) {
+  /** `again` is a second button, beside the one that closes the dialog. */
+  #tell(title, html, closing, again = null) {
     for (const other of all("#composer dialog[open]:not(#answer)")) other.close();
     byId("answer-title").textContent = title;
     byId("answer-body").innerHTML = html;
-    Object.assign(byId("again"), { textContent: againLabel ?? "", hidden: !againLabel, disabled: false });
-    if (byId("answer").open) byId(againLabel ? "again" : "go-on").focus();
-    else byId("answer").showModal();
+    Object.assign(byId("again"), { textContent: again?.label ?? "", onclick: again?.act, hidden: !again, disabled: false });
+    byId("again").className = again?.isMain ? "primary" : "";
+    Object.assign(byId("go-on"), { textContent: closing, className: again?.isMain ? "" : "primary" });
+    const isAgain = again && (again.isMain || byId("answer").open);
+    if (!byId("answer").open) byId("answer").showModal();
+    byId(isAgain ? "again" : "go-on").focus();
     byId("answer-body").scrollTop = 0;
   }
 

@@ -2,17 +2,16 @@
 
 const byId = (id) => document.getElementById(id);
 const all = (selector) => [...document.querySelectorAll(selector)];
-const isNarrow = () => matchMedia("(max-width: 899px)").matches;
+const NARROW = matchMedia("(max-width: 899px)");
+const isNarrow = () => NARROW.matches;
 const ZOOM_STEP = 1.6;
 const DRAG_PIXELS = 6;
 // The height of a territory's label, with its code: as a finger needs it, and at the closest zoom.
 const LEGIBLE_PIXELS = 44;
 const LARGEST_PIXELS = 130;
 
-function centreOf(part) {
-  const { x, y, width, height } = part.getBoundingClientRect();
-  return { x: x + width / 2, y: y + height / 2 };
-}
+const middleOf = ({ x, y, width, height }) => ({ x: x + width / 2, y: y + height / 2 });
+const centreOf = (part) => middleOf(part.getBoundingClientRect());
 
 class Viewport {
   #box = byId("viewport");
@@ -21,20 +20,42 @@ class Viewport {
   constructor() {
     const { width, height } = byId("map").viewBox.baseVal;
     document.documentElement.style.setProperty("--map-ratio", width / height);
-    byId("zoom-in").onclick = () => this.zoomBy(ZOOM_STEP);
-    byId("zoom-out").onclick = () => this.zoomBy(1 / ZOOM_STEP);
+    for (const control of all("[data-zoom]")) control.onclick = () => this.zoomBy(ZOOM_STEP ** control.dataset.zoom);
+    this.#box.addEventListener("click", ({ target }) => {
+      if (target.dataset.to) this.reveal(all(`.post[data-code="${target.dataset.to}"]`));
+    });
     this.#followMouse();
     this.#followPinch();
   }
 
+  /** While he gives orders on a phone the box is as tall as the map, and the page scrolls up and down instead. */
+  get #isTall() {
+    return isNarrow() && document.body.classList.contains("composing");
+  }
+
+  /** The part of the screen that shows the map. */
+  get #window() {
+    const box = this.#box.getBoundingClientRect();
+    if (!this.#isTall) return box;
+    const top = byId("brief").offsetHeight;
+    return new DOMRect(box.x, top, box.width, innerHeight - top - byId("dock").offsetHeight);
+  }
+
+  #pan(left, top, behavior = "instant") {
+    if (!this.#isTall) return this.#box.scrollBy({ left, top, behavior });
+    const [box, shown] = [this.#box.getBoundingClientRect(), this.#window];
+    this.#box.scrollBy({ left, behavior });
+    scrollBy({ top: Math.max(Math.min(top, box.bottom - shown.bottom), box.top - shown.top), behavior });
+  }
+
   /** The point of the screen that is given, or else the middle, stays where it is. */
-  zoomBy(factor, point = centreOf(this.#box)) {
+  zoomBy(factor, point = middleOf(this.#window)) {
     const zoom = Math.max(this.#zoom * Math.min(factor, Math.max(LARGEST_PIXELS / this.#labelHeight(), 1)), 1);
     const before = byId("map").getBoundingClientRect();
     this.#box.style.setProperty("--zoom", zoom);
     const after = byId("map").getBoundingClientRect();
     const drift = (axis) => after[axis] + ((point[axis] - before[axis]) * zoom) / this.#zoom - point[axis];
-    this.#box.scrollBy(drift("x"), drift("y"));
+    this.#pan(drift("x"), drift("y"));
     this.#zoom = zoom;
   }
 
@@ -46,7 +67,7 @@ class Viewport {
 
   /** Goes to where most of these parts can be seen at once. */
   centreOnCrowd(parts, behavior = "instant") {
-    const { width, height } = this.#box.getBoundingClientRect();
+    const { width, height } = this.#window;
     const spots = parts.map(centreOf);
     const around = ({ x, y }) => spots.filter((each) => Math.abs(each.x - x) < width * 0.43 && Math.abs(each.y - y) < height * 0.43);
     const [crowd] = spots.map(around).sort((a, b) => b.length - a.length);
@@ -55,7 +76,7 @@ class Viewport {
 
   /** Pans, if it must, to show one of these parts; or all that it can of them, around the `anchors`. */
   reveal(parts, anchors = []) {
-    const box = this.#box.getBoundingClientRect();
+    const box = this.#window;
     const isShown = (part) => {
       const { left, right, top, bottom } = part.getBoundingClientRect();
       return left >= box.left && right <= box.right && top >= box.top && bottom <= box.bottom;
@@ -69,10 +90,10 @@ class Viewport {
   #centreOn(spots, behavior) {
     const middle = (axis) => {
       const along = spots.map((spot) => spot[axis]);
-      return (Math.min(...along) + Math.max(...along)) / 2 - centreOf(this.#box)[axis];
+      return (Math.min(...along) + Math.max(...along)) / 2 - middleOf(this.#window)[axis];
     };
     const isCalm = matchMedia("(prefers-reduced-motion: reduce)").matches;
-    this.#box.scrollBy({ left: middle("x"), top: middle("y"), behavior: isCalm ? "instant" : behavior });
+    this.#pan(middle("x"), middle("y"), isCalm ? "instant" : behavior);
   }
 
   /** That of a plain label: an empty territory's is smaller, and one with notes larger. */
@@ -89,7 +110,7 @@ class Viewport {
     box.addEventListener("pointermove", (event) => {
       if (event.pointerType !== "mouse" || event.buttons !== 1 || this.#zoom === 1) return;
       dragged += Math.hypot(event.movementX, event.movementY);
-      box.scrollBy(-event.movementX, -event.movementY);
+      this.#pan(-event.movementX, -event.movementY);
     });
     box.addEventListener("click", (event) => dragged > DRAG_PIXELS && event.stopPropagation(), true);
     // A pinch on a touchpad arrives as a wheel with the control key.

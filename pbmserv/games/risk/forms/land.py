@@ -120,11 +120,16 @@ def knobs(draft: Rehearsal, step: Step) -> Iterator[Knob]:
 
 
 def up_to_all(
-    label: str, count: int | None, most: int, turned: Callable[[int | None], Order], least: int = 1
+    label: str,
+    count: int | None,
+    most: int,
+    turned: Callable[[int | None], Order],
+    least: int = 1,
+    is_main: bool = False,
 ) -> Knob:
     """A count whose highest value is written as no count at all, and so follows what the dice leave."""
     value, names = most if count is None else count, {most: f"all {most}"} if most > 1 else {}
-    return Knob(label, value, least, most, lambda count: turned(None if count == most else count), names)
+    return Knob(label, value, least, most, lambda n: turned(None if n == most else n), names, is_main)
 
 
 def _shift_knob(draft: Rehearsal, step: Step, order: orders.Shift) -> Knob:
@@ -176,7 +181,7 @@ def _limit_knobs(
 
     limits = order.limits
     yield from stopping_knobs(limits.rolls, limits.until, going, limited)
-    yield up_to_all("Move in", limits.advance, going, partial(limited, "advance"))
+    yield up_to_all("Move in", limits.advance, going, partial(limited, "advance"), is_main=True)
     dice = largest(going, lambda count: not draft.objection_on(step.before, limited("dice", count)))
     yield up_to_all("Dice", limits.dice, dice, partial(limited, "dice"))
 
@@ -185,5 +190,6 @@ def stopping_knobs(
     rolls: int | None, until: int | None, going: int, limited: Callable[[str, int], Order]
 ) -> Iterator[Knob]:
     """The limits that call a battle off. `limited` sets one by its name, and takes 0 for none."""
-    yield Knob("Rolls", rolls or 0, 0, MOST_ROLLS, partial(limited, "rolls"), {0: "to the end"})
+    names = {0: "to the end", 1: "one by one"}
+    yield Knob("Rolls", rolls or 0, 0, MOST_ROLLS, partial(limited, "rolls"), names, is_main=True)
     yield Knob("Stop when down to", until or 0, 0, going - 1, partial(limited, "until"), {0: "never"})

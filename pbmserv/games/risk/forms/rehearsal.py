@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from pbmserv.engine.forms import Draft, is_closing
 from pbmserv.engine.forms.placing import cards_remark, hand_on_trust
 from pbmserv.engine.holdings import owner_of
-from pbmserv.engine.orders import Cards, Order
+from pbmserv.engine.orders import Cards, Order, Place
 from pbmserv.engine.vetting import RefusalError, SkipError
 from pbmserv.engine.view import Names
 from pbmserv.games.risk.outlook import faults_of
@@ -88,6 +88,7 @@ class Rehearsal(Draft):
         self.shown = replace(marked, board=board, navies=tuple(sure.navies.values()), battles=())
         hand = self.table_for(Cards).hands.get(self.seat, ())
         self.remark = cards_remark(self, view, hand) if turn.deploying else ""
+        self.is_pressing = not (self.rolls or self.table_for(Place).turn.has_unplaced)
 
     def goes_before(self, kind: type[Order], other: Order) -> bool:
         """Cards go first and then the deployment, and an attack before whatever would forbid it."""
@@ -146,5 +147,7 @@ class Rehearsal(Draft):
 
     def _with_odds(self, combat: Combat) -> Outcome:
         self._odds_left -= 1
-        odds = by_odds(combat, self._effort).odds if self._odds_left >= 0 else None
+        # He may roll again, so the odds are those of the whole battle.
+        whole = combat if combat.is_overrun else replace(combat, rolls=None)
+        odds = by_odds(whole, self._effort).odds if self._odds_left >= 0 else None
         return replace(with_luck(combat), odds=odds)

@@ -107,7 +107,10 @@ def _prospects(draft: Rehearsal, step: Step, battle: Battle | SeaBattle) -> str:
     if (odds := battle.fought.odds) is None:
         return ""
     percent = min(max(round(100 * odds.wins), odds.wins > 0), 100 - (odds.wins < 1))
-    return f"{'about ' * bool(odds.trials)}{percent}% to win"
+    order = step.order
+    limits = order.limits if isinstance(order, orders.Attack | orders.Invade) else order
+    stops = isinstance(limits, Limits | orders.Engage) and limits.rolls
+    return f"{'about ' * bool(odds.trials)}{percent}% to win{' if you keep rolling' if stops else ''}"
 
 
 def _limits(limits: Limits) -> list[str]:

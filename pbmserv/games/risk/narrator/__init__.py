@@ -2,6 +2,8 @@
 
 from pbmserv.engine.narration.protocol import Vocabulary
 from pbmserv.games.risk.narrator import belongings, guidance, last_turn, receipt
+from pbmserv.games.risk.rules.state import RiskView
+from pbmserv.prose.document import Block
 
 
 class RiskNarrator:
@@ -12,3 +14,6 @@ class RiskNarrator:
     belongings = staticmethod(belongings.belongings)
     receipt = staticmethod(receipt.receipt)
     preview = staticmethod(last_turn.preview)
+
+    def dealt(self, view: RiskView) -> list[Block]:
+        return []

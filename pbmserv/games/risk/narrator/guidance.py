@@ -3,7 +3,7 @@
 from collections import Counter
 
 from pbmserv.engine.cards import best_set, set_value
-from pbmserv.engine.holdings import front_line, held_by
+from pbmserv.engine.holdings import front_line, held_by, owner_of
 from pbmserv.engine.maps import load_map
 from pbmserv.engine.maps.choosing import USUAL_MAP
 from pbmserv.engine.maps.examples import examples_on
@@ -26,7 +26,7 @@ from pbmserv.games.risk.narrator.naming import pieces
 from pbmserv.games.risk.rules import orders
 from pbmserv.games.risk.rules.actions.deploying import shortfalls
 from pbmserv.games.risk.rules.actions.dispatch import deploy
-from pbmserv.games.risk.rules.actions.movement import transport_allowance
+from pbmserv.games.risk.rules.actions.movement import spare, transport_allowance
 from pbmserv.games.risk.rules.options import is_on
 from pbmserv.games.risk.rules.state import RiskView, Turn
 from pbmserv.games.risk.rules.table import Table
@@ -99,17 +99,23 @@ def _team_play(view: RiskView, names: Names, brief: bool) -> str:
     return next_up if brief else f"You cannot attack a mate, but may give him armies with {word}. {next_up}"
 
 
-def what_is_left(view: RiskView, turn: Turn) -> str:
+def what_is_left(view: RiskView, turn: Turn, advises: bool = True) -> str:
     if turn.has_unplaced:
-        return " ".join([f"You still have {_unplaced(turn)} to place.", *_placing_rules(view, turn)])
-    choices = [] if turn.regrouped else ["attack"]
+        rules = _placing_rules(view, turn) if advises else []
+        return " ".join([f"You still have {_unplaced(turn)} to place.", *rules])
+    game_map = load_map(view.map)
+    held = held_by(game_map, view.board, turn.player)
+    side = (turn.player, *mates_of(view.progress.teams, turn.player))
+    reached = {near for code in held if spare(view.board[code]) for near in game_map.borders[code]}
+    is_friendly = [owner_of(view.board, code) in side for code in reached]
+    choices = [] if turn.regrouped or all(is_friendly) else ["attack"]
     if is_on(view.options, "transport"):
-        room = transport_allowance(len(held_by(load_map(view.map), view.board, turn.player))) - turn.regrouped
-        choices += [f"transport up to {armies(room)}"] if room > 0 else []
-    elif not turn.regrouped:
+        room = transport_allowance(len(held)) - turn.regrouped
+        choices += [f"transport up to {armies(room)}"] if room > 0 and reached else []
+    elif not turn.regrouped and any(is_friendly):
         choices.append("fortify once")
     may = f"You may still {listed(choices, 'or')}. " if choices else ""
-    return f"{may}The others are waiting until you send END to finish."
+    return f"{may}The others are waiting until you {'send END to finish' if advises else 'end your turn'}."
 
 
 def _unplaced(turn: Turn) -> str:

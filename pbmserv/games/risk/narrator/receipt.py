@@ -17,16 +17,16 @@ from pbmserv.prose.document import Block, Heading, Paragraph, Verbatim
 from pbmserv.prose.words import armies, listed
 
 
-def receipt(view: RiskView, names: Names) -> list[Block]:
+def receipt(view: RiskView, names: Names, advises: bool = True) -> list[Block]:
     standing = belongings.standing_orders(view, names)
     if view.sheet is not None:
-        return [*_opening(view, view.sheet), *standing, *belongings.mates_orders(view, names)]
+        return [*_opening(view, view.sheet, advises), *standing, *belongings.mates_orders(view, names)]
     if view.turn is None or view.turn.player != view.seat:
         return standing or [Paragraph("You have no standing orders.")]
-    return [*_script(view, view.turn, names), *standing]
+    return [*_script(view, view.turn, names, advises), *standing]
 
 
-def _opening(view: RiskView, sheet: Sheet[Place]) -> list[Block]:
+def _opening(view: RiskView, sheet: Sheet[Place], advises: bool) -> list[Block]:
     left = unplaced(view.due[str(view.seat)], sheet)
     if sheet.is_ready(left):
         status = "You are ready: play starts as soon as everybody is. Until then you may change your orders."
@@ -36,13 +36,13 @@ def _opening(view: RiskView, sheet: Sheet[Place]) -> list[Block]:
         status = "You are not ready, because you asked to wait. Send PASS when you need no more time."
     else:
         status = "You are not ready. Add the rest below the word ALSO, or PASS to leave it to the server."
-    if left:
-        status = f"You have {armies(left)} unplaced, which the server would put on your borders. {status}"
+    rest = f"You have {armies(left)} unplaced, which the server would put on your borders."
+    said = " ".join([rest] * bool(left) + [status] * advises)
     kept = Verbatim(list(map(str, sheet.orders))) if sheet.orders else Paragraph("You have placed nothing.")
-    return [Heading("Your orders"), kept, *map(Paragraph, [*twice_ordered(sheet.orders), status])]
+    return [Heading("Your orders"), kept, *map(Paragraph, filter(None, [*twice_ordered(sheet.orders), said]))]
 
 
-def _script(view: RiskView, turn: Turn, names: Names) -> list[Block]:
+def _script(view: RiskView, turn: Turn, names: Names, advises: bool) -> list[Block]:
     happened = narrate(view.events, Teller(view.seat, names, view), lambda _: True)
     blocks: list[Block] = [Heading("What your orders did"), *happened] if happened else []
     if is_one_side(view.progress.teams, view.progress.alive):
@@ -53,9 +53,9 @@ def _script(view: RiskView, turn: Turn, names: Names) -> list[Block]:
         return [*blocks, Paragraph(f"Your turn is over.{card}")]
     blocks += [
         Heading("Your turn goes on"),
-        *map(Paragraph, [*_battlefield(view), guidance.what_is_left(view, turn)]),
+        *map(Paragraph, [*_battlefield(view), guidance.what_is_left(view, turn, advises)]),
     ]
-    if not happened:
+    if advises and not happened:
         whole = "A mail runs whole or not at all, so if you put a line right yourself, send all of it again."
         blocks.append(Paragraph(whole))
     if any(isinstance(event, events.Eliminated) and event.cards for event in view.events):

@@ -15,8 +15,11 @@ class SimriskNarrator:
     task = staticmethod(guidance.task)
     belongings = staticmethod(receipts.belongings)
 
-    def receipt(self, view: SimView, names: Names) -> Sequence[Block]:
-        return [*receipts.receipt(view, names), *receipts.mates_orders(view, names)]
+    def dealt(self, view: SimView) -> Sequence[Block]:
+        return []
+
+    def receipt(self, view: SimView, names: Names, advises: bool = True) -> Sequence[Block]:
+        return [*receipts.receipt(view, names, advises), *receipts.mates_orders(view, names)]
 
     def instructions(self, view: SimView, names: Names, brief: bool = False) -> Sequence[Block]:
         """The orders that stand, once he has sent any, and how to write others."""

@@ -17,7 +17,7 @@ from pbmserv.prose.document import Block, Heading, Paragraph
 from pbmserv.prose.words import armies, listed
 
 
-def receipt(view: SimView, names: Names) -> list[Block]:
+def receipt(view: SimView, names: Names, advises: bool = True) -> list[Block]:
     if view.sheet is None or view.seat not in view.progress.acting:
         return []
     sheet = view.sheet
@@ -27,7 +27,8 @@ def receipt(view: SimView, names: Names) -> list[Block]:
         (lines, notes), unplaced = _marches(view, sheet), 0
     orders = explained(lines) if lines else Paragraph("No orders of yours stand for this turn.")
     notes += twice_ordered(sheet.orders)
-    return [Heading("Your orders"), orders, *map(Paragraph, notes), Paragraph(_readiness(sheet, unplaced))]
+    notes += [_readiness(sheet, unplaced)] * advises
+    return [Heading("Your orders"), orders, *map(Paragraph, notes)]
 
 
 def belongings(view: SimView, names: Names) -> list[Block]:

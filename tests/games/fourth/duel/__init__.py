@@ -129,7 +129,13 @@ class DuelNarrator:
     def belongings(self, view, names):
         return []
 
-    receipt = preview = story
+    def dealt(self, view):
+        return []
+
+    def receipt(self, view, names, advises=True):
+        return self.story(view, names)
+
+    preview = story
 
 
 class DuelDraft(Draft):
