@@ -84,6 +84,13 @@ def test_the_organiser_adds_people_in_the_first_turn(friends):
     assert "no room for one more" in site.order("ann", "invite eve@example.org").words
 
 
+def test_a_bare_add_is_not_mistaken_for_an_invitation(friends):
+    site = begin(friends, "cat")
+    question = site.order("ann", "add sam@example.org")
+    assert "addresses of your own" in question.words
+    assert "sam is invited" in site.reply(question, "invite sam@example.org").words
+
+
 def test_the_organiser_scraps_the_game_and_starts_again(friends):
     site = begin(friends, "cat")
     question = site.order("ann", "Can we scrap this game and start again?")

@@ -47,7 +47,8 @@ def signup(call: Call) -> OutgoingMail:
 
 @command(
     "add USER PASS ADDRESS...",
-    "Add addresses. Reports go to all of them.",
+    "Add addresses of your own: your secret reports go to all of them. To bring in another player, a "
+    'master writes "invite" and the address instead.',
     "accounts",
     allows_unconfirmed=True,
     asks_first=True,

@@ -214,9 +214,10 @@ def _board_to_audit(asker: Asker) -> Match | None:
 def _wants_audit(asker: Asker, wish: Wish) -> bool:
     """A player's words about another's orders are talk."""
     match = _board_to_audit(asker)
-    if match is None or wish["seat"].lower() not in ("", *match.names, *match.names.values()):
-        return False
-    return not wish["guess"] or asker.is_master or re.search(r"(?i)\b(?:I|my|me)\b", wish.text) is not None
+    if match is None or asker.is_master:
+        return match is not None
+    is_his_own = not wish["guess"] or re.search(r"(?i)\b(?:I|my|me)\b", wish.text) is not None
+    return is_his_own and wish["seat"].lower() in ("", *match.names, *match.names.values())
 
 
 _ORDERS = r"(?:orders?|moves?|e?-?mail)"
