@@ -24,6 +24,7 @@ from pbmserv.service.mailer import Mailer
 from pbmserv.service.server import Server
 from pbmserv.settings import Settings
 from pbmserv.store.columns import to_json
+from tests.reports.reading import html_as_typed
 
 ADDRESS = "games@example.net"
 START = datetime(2027, 1, 4, 9, 0, tzinfo=UTC)
@@ -94,8 +95,9 @@ def check_rules_for_all_mail(mail, map_key=None):
     assert not TOKEN_PATTERN.search(words.replace("/signin/pb", "") if is_link else words), mail
     assert "-s3cret" not in mail.subject + mail.text + (mail.html or ""), mail
     game = GAMES.get(mail.subject[1:].split()[0], GAMES["simrisk"])
-    reading = read_orders(lines_of(mail.text), game_on(game.name, map_key).notation, {})
-    assert not reading.holds_play, (reading, mail)
+    for text in (mail.text, *([html_as_typed(mail.html)] if mail.html else [])):
+        reading = read_orders(lines_of(text), game_on(game.name, map_key).notation, {})
+        assert not reading.holds_play, (reading, mail)
 
 
 class Site:

@@ -1,6 +1,5 @@
 """Our own mail, as a player and his mail program take it."""
 
-from email.message import EmailMessage
 from io import BytesIO
 
 from PIL import Image
@@ -11,12 +10,14 @@ from pbmserv.games import GAMES
 from pbmserv.mail.incoming.reading import read_mail
 
 
-def assert_inert(html, game):
+def html_as_typed(html):
     """As if the HTML came back alone, with nothing to show that it is a quote."""
-    message = EmailMessage()
-    message["From"] = "ann@example.org"
-    message.set_content(html, subtype="html")
-    lines = [line.text for line in read_mail(message.as_bytes()).lines]
+    head = b"From: ann@example.org\nContent-Type: text/html; charset=utf-8\n\n"
+    return "\n".join(line.text for line in read_mail(head + html.encode()).lines)
+
+
+def assert_inert(html, game):
+    lines = html_as_typed(html).splitlines()
     script = GAMES[game].notation.read("\n".join(lines), {})
     assert lines
     assert (script.lines, script.unreadable, list(filter(is_talk, lines))) == ((), (), [])
