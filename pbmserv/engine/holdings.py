@@ -44,11 +44,15 @@ def front_line(
 def continents_held(game_map: GameMap, board: Board, player: PlayerId, sole: bool = False) -> tuple[str, ...]:
     """The continents that a player holds whole or, with `sole`, that no other player is in."""
     held = {code for code, holding in board.items() if holding.owner == player}
+    return _continents_of(game_map, board, held, sole)
+
+
+def _continents_of(game_map: GameMap, board: Board, held: set[str], sole: bool) -> tuple[str, ...]:
     return tuple(
         continent
         for continent, members in game_map.members.items()
         if held.issuperset(members)
-        or (sole and {board[code].owner for code in members if code in board} == {player})
+        or (sole and not held.isdisjoint(members) and held.issuperset(board.keys() & members))
     )
 
 
@@ -71,10 +75,13 @@ def standings(
     sole: bool = False,
 ) -> tuple[Standing, ...]:
     """Each player's row in the standings, in the order given."""
+    lands: dict[PlayerId, dict[str, int]] = {player: {} for player in players}
+    for code, holding in board.items():
+        if holding.owner in lands:
+            lands[holding.owner][code] = holding.armies
     rows = []
-    for player in players:
-        armies = [holding.armies for holding in board.values() if holding.owner == player]
-        continents = continents_held(game_map, board, player, sole)
+    for player, held in lands.items():
+        armies, continents = held.values(), _continents_of(game_map, board, set(held), sole)
         due = income_from(game_map, len(armies), continents)
         cards = len(hands.get(player, ()))
         rows.append(Standing(player, len(armies), sum(armies), due, cards, continents, out=not armies))

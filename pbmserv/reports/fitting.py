@@ -4,6 +4,7 @@ import re
 from binascii import b2a_qp
 from collections import Counter
 from collections.abc import Mapping
+from functools import lru_cache
 from io import BytesIO
 from typing import Any
 
@@ -27,7 +28,7 @@ _BY_CODES = SmallPrint(
 )
 _BASE64 = 78 / 57
 _ROUNDING = 8
-_TIGHT_LEVEL = 8
+_TIGHT_LEVEL = 7
 _SCALES = (1, 0.92, 0.84, 0.76, 0.68, 0.6, 0.5, 0.4)
 
 
@@ -67,23 +68,22 @@ def by_codes(document: Document, game_map: GameMap) -> Document:
 
 
 def smaller_by(excess: int, pictures: Mapping[str, bytes]) -> dict[str, bytes]:
-    """The pictures of a mail that is so many bytes too large, with the largest of them shrunk."""
+    """The pictures of a mail that is so many bytes too large, with the largest packed tightly, or shrunk."""
     name, png = max(pictures.items(), key=lambda picture: len(picture[1]))
-    return {**pictures, name: _shrunk(png, len(png) - excess / _BASE64 - _ROUNDING)}
+    budget = len(png) - excess / _BASE64 - _ROUNDING
+    scale = next((scale for scale in _SCALES if len(_scaled(png, scale)) <= budget), _SCALES[-1])
+    return {**pictures, name: _scaled(png, scale)}
 
 
-def _shrunk(png: bytes, budget: float) -> bytes:
-    """The picture packed tightly and, if need be, smaller: as near the budget as leaves it legible."""
+# A board's readers share one picture.
+@lru_cache(len(_SCALES))
+def _scaled(png: bytes, scale: float) -> bytes:
     from PIL import Image
 
-    original = Image.open(BytesIO(png))
-    in_colour = original.convert("RGB")
-    for scale in _SCALES:
-        size = round(original.width * scale), round(original.height * scale)
-        smaller, output = in_colour.resize(size, Image.Resampling.BOX), BytesIO()
-        smaller.quantize(palette=original, dither=Image.Dither.NONE).save(
-            output, "PNG", compress_level=_TIGHT_LEVEL
-        )
-        if output.tell() <= budget:
-            break
+    original, output = Image.open(BytesIO(png)), BytesIO()
+    size = round(original.width * scale), round(original.height * scale)
+    smaller = original.convert("RGB").resize(size, Image.Resampling.BOX)
+    smaller.quantize(palette=original, dither=Image.Dither.NONE).save(
+        output, "PNG", compress_level=_TIGHT_LEVEL
+    )
     return output.getvalue()

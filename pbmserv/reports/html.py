@@ -6,6 +6,7 @@ lines, which travels unencoded.
 """
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from html import escape
 from itertools import groupby, zip_longest
 from typing import Any
@@ -140,10 +141,12 @@ def _prose(text: str, notation: Notation[Any]) -> str:
     return ("" if is_inert(" ".join(text.split()), notation) else _BAR) + _words(text)
 
 
+@lru_cache(1024)
 def _words(text: str) -> str:
     return escape(" ".join(text.split()), quote=False)
 
 
+@lru_cache(16)
 def _badge(player: PlayerId | None) -> str:
     if player is None:
         return ""

@@ -63,6 +63,7 @@ def _prose(text: str, notation: Notation[Any]) -> str:
     return _barred(text)
 
 
+@lru_cache(1024)
 def _item(text: str) -> str:
     """Lists hold nearly all that differs from mail to mail, so their bullet is the bar, and none is tried."""
     return BAR + f"\n{BAR}  ".join(_LINE_OF_AN_ITEM.findall(" ".join(text.split())))

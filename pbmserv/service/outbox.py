@@ -32,6 +32,7 @@ KEEP_SENT_MAIL = timedelta(days=30)
 # Long enough for our own provider's bounce, after which the mail is sent again.
 KEEP_SENT_WORDS = timedelta(hours=12)
 _QUEUED = OutboxMail.status == "queued"
+_CLAIM = update(OutboxMail).where(OutboxMail.id.in_(bindparam("numbers", expanding=True)))
 _MARK_SENT = (
     update(OutboxMail)
     .where(OutboxMail.id == bindparam("number"), ~OutboxMail.bounced)
@@ -85,8 +86,8 @@ def claim(
     due = select(OutboxMail).where(wanted).order_by(OutboxMail.priority, OutboxMail.id).limit(BATCH)
     claimed = list(context.session.scalars(due.with_for_update(skip_locked=True)))
     if claimed:
-        ours = update(OutboxMail).where(OutboxMail.id.in_([mail.id for mail in claimed]))
-        context.session.execute(ours.values(claimed_by=holder, not_before=context.now + leases.LEASE_TIME))
+        lease = {"claimed_by": holder, "not_before": context.now + leases.LEASE_TIME}
+        context.session.connection().execute(_CLAIM, {"numbers": [mail.id for mail in claimed], **lease})
     late = [mail for mail in claimed if mail.holds_opening and deadlines.relay_wait(mail, context.now)]
     for report in sorted(late, key=lambda mail: mail.board_id or 0):
         with contained(context, f"moving the deadline of board {report.board_id}"):

@@ -35,7 +35,7 @@ class Room(NamedTuple):
 
 _AMONG = Allowance.name.in_(bindparam("keys", expanding=True))
 _READ = select(Allowance.name, Allowance.since, Allowance.used).where(_AMONG)
-_CLEAR = delete(Allowance).where(_AMONG)
+_CLEAR = delete(Allowance).where(Allowance.name == bindparam("key"))
 # A window in the future is left by `--now`.
 _IS_OPEN = "allowances.since > :earliest AND allowances.since <= :latest"
 _SPEND = text(f"""
@@ -96,7 +96,7 @@ def lock(session: Session, cap: Cap) -> None:
 
 
 def clear(session: Session, caps: Sequence[Cap]) -> None:
-    session.connection().execute(_CLEAR, {"keys": [cap.key for cap in caps]})
+    session.connection().execute(_CLEAR, [{"key": cap.key} for cap in caps])
 
 
 def was_used(session: Session, caps: Sequence[Cap]) -> bool:

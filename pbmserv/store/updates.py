@@ -15,10 +15,14 @@ def write_plain_updates(session: Session) -> None:
     changes = [(state, _attributes(state.mapper) - state.unmodified) for state in states]
     if not all(changed <= _plain_columns(state.mapper) for state, changed in changes):
         return
-    for state, changed in changes:
+    alike: dict[tuple[Mapper[Any], frozenset[str]], list[dict[str, Any]]] = {}
+    # In the order of the keys, so that two workers take their locks alike.
+    for state, changed in sorted(changes, key=lambda change: (change[0].class_.__name__, change[0].identity)):
         key = {f"key_{place}": value for place, value in enumerate(state.identity)}
         if values := {name: state.dict[name] for name in changed}:
-            session.connection().execute(_update_of(state.mapper), key | values)
+            alike.setdefault((state.mapper, changed), []).append(key | values)
+    for (mapper, _), rows in alike.items():
+        session.connection().execute(_update_of(mapper), rows)
     session.expunge_all()
 
 

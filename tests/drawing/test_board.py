@@ -123,7 +123,7 @@ def test_a_long_name_shrinks_before_it_is_cut():
 )
 def test_a_picture_keeps_to_its_budget_at_a_useful_size(view, least_width):
     data = draw_board(view, dict.fromkeys(COLOURS, "Wolfgang_Amadeus_Mozart1"))
-    assert len(data) <= 86 * 1024
+    assert len(data) <= 91 * 1024
     assert Image.open(BytesIO(data)).width >= least_width
 
 

@@ -21,7 +21,7 @@ def heights(played, title, player, share):
 @pytest.mark.parametrize("turns", [0, 1, 2, 48, 49, 2000])
 def test_any_length_of_game_keeps_to_the_budget(turns):
     data = draw_chart(history(turns), NAMES)
-    assert len(data) <= 16 * 1024
+    assert len(data) <= 17 * 1024
     assert Image.open(BytesIO(data), formats=["PNG"]).width >= 540
 
 

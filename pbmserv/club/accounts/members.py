@@ -81,7 +81,8 @@ def create(context: Context, name: str, password_hash: str, sender: str) -> Acco
 
 def note_offset(account: Account, minutes: int | None) -> None:
     """Keep the offset from UTC of a mail that he wrote, to show him times by. No clock is 15 hours off."""
-    if minutes is not None and abs(minutes) < 15 * 60:
+    # Even the same value would cost a flush.
+    if minutes is not None and abs(minutes) < 15 * 60 and minutes != account.utc_offset:
         account.utc_offset = minutes
 
 

@@ -52,7 +52,7 @@ def lay_out_fleets(navies: Sequence[Navy], atlas: Atlas, space: Space) -> Iterat
     for (sea, port, owner), fleet in fleets.items():
         chip = _chip(owner, fleet)
         if port:
-            berths = list(rings(atlas.ports[port][sea], 48, 12))
+            berths = rings(atlas.ports[port][sea], 48, 12)
             yield Fleet(space.place(chip, berths), atlas.territories[port].anchor, port)
         else:
             x, y = atlas.seas[sea].anchors[0]

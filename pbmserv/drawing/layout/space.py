@@ -1,7 +1,7 @@
 """Finds room for a mark among those already on the map."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 from pbmserv.drawing.atlas import Point
 from pbmserv.drawing.geometry import Box
@@ -40,7 +40,8 @@ class Space:
             west, north, east, south, hidden = x - across, y - down, x + across, y + down, 0.0
             for left, top, right, bottom in near:
                 if left < east and right > west and top < south and bottom > north:
-                    hidden += (min(east, right) - max(west, left)) * (min(south, bottom) - max(north, top))
+                    wide = (east if east < right else right) - (west if west > left else left)
+                    hidden += wide * ((south if south < bottom else bottom) - (north if north > top else top))
                     if hidden >= least:
                         break
             else:
@@ -55,9 +56,10 @@ class Space:
         return chip.at(self.find(right - left, bottom - top, spots))
 
 
-def rings(centre: Point, reach: int, pace: int) -> Iterator[Point]:
+def rings(centre: Point, reach: int, pace: int) -> list[Point]:
     """The centre, then ever wider circles about it, each begun from below."""
-    yield centre
-    for radius in range(pace, reach + 1, pace):
-        for across, down in _BEARINGS:
-            yield centre[0] + radius * across, centre[1] + radius * down
+    (x, y), radii = centre, range(pace, reach + 1, pace)
+    return [
+        centre,
+        *[(x + radius * across, y + radius * down) for radius in radii for across, down in _BEARINGS],
+    ]

@@ -20,16 +20,16 @@ from pbmserv.drawing.png.marks import draw_marks
 from pbmserv.drawing.png.terrain import dimmed, draw_terrain
 from pbmserv.engine.view import Names, View
 
-BUDGET = 86 * 1024
+BUDGET = 91 * 1024
 # For a map with many more territories than the world. With its text and HTML, a report stays under 300 KB.
-LARGEST_BUDGET = 137 * 1024
+LARGEST_BUDGET = 146 * 1024
 LARGEST_ZOOM = 0.8
 MOST_PIXELS = 1_800_000
 LEGEND_WIDTH = 1200
 # Roughly, at a zoom of one.
-BYTES_FOR_TERRITORY = 1930
-BYTES_FOR_MARK = 355
-BYTES_FOR_LINK = 245
+BYTES_FOR_TERRITORY = 2045
+BYTES_FOR_MARK = 375
+BYTES_FOR_LINK = 260
 COARSE_SHARE = 0.76
 
 

@@ -19,7 +19,7 @@ from pbmserv.engine.view import Names, PlayerId, Standing
 History = Sequence[tuple[int, Sequence[Standing]]]
 Series = dict[PlayerId, list[Point]]
 
-BUDGET = 16 * 1024
+BUDGET = 17 * 1024
 WIDTH = 720
 PLOTS = {"Armies": Box(70, 52, 690, 232), "Territories": Box(70, 326, 690, 486)}
 KEY_TOP = 556

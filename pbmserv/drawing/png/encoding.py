@@ -9,8 +9,8 @@ from PIL import Image, ImageColor
 Blend = tuple[str, str, int]
 # Few zooms, so that letters drawn for one picture serve the next.
 ZOOM_STEPS = 40
-# zlib's usual 6 takes half as long again to save 7%. A mail that needs those bytes is packed anew.
-_QUICK_LEVEL = 5
+# zlib's usual 6 takes twice as long to save an eighth. A mail that needs those bytes is packed anew.
+_QUICK_LEVEL = 4
 
 
 def palette_of(blends: Iterable[Blend]) -> Image.Image:
