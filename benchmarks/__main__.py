@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 SPEED = (
+    "closing",
     "order_mail",
     "adjudicate_speed",
     "deliver_start",

@@ -6,6 +6,7 @@ Both get random legal play. pbmserv is timed as a whole process, start-up and JS
 only `set_orders` and `process` are timed. The two take turns, and each is credited with its best round.
 """
 
+import compileall
 import json
 import random
 import resource
@@ -95,6 +96,8 @@ def best(rates: tuple[Rate, ...]) -> Rate:
 
 
 def main() -> int:
+    # As an installation has it, even where PYTHONDONTWRITEBYTECODE is set.
+    compileall.compile_dir(Path(__file__).parents[1] / "pbmserv", quiet=1)
     different: dict[str, int] = {}
     for line, orders in positions():
         different[line] = orders

@@ -17,22 +17,22 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.club import verdict
+from benchmarks.club import add_boards, open_context, verdict
+from benchmarks.deadline_flood import give_orders
 from benchmarks.order_mail import cpu_seconds, written
 
 FIRST_RELEASE = "f0de10c"
 TARGET, TARGET_IN_FOG = 3, 1
 SEATS = 6
 CHECKOUT = Path(__file__).parents[1]
-# It runs in either release.
-DEAL = """
+# What `deal` does, in the words of 1.0.0.
+DEAL_IN_FIRST_RELEASE = """
 import sys
 from pathlib import Path
 from benchmarks import club, deadline_flood
-home, boards, terms = Path(sys.argv[1]), int(sys.argv[2]), dict.fromkeys(sys.argv[3:], "full")
-with (getattr(club, "open_club", None) or club.open_context)(home) as server:
-    club.add_boards(server, boards, deadline=3600, **terms)
-    deadline_flood.BOARDS = boards
+with club.open_club(Path(sys.argv[1])) as server:
+    deadline_flood.BOARDS = int(sys.argv[2])
+    club.add_boards(server, deadline_flood.BOARDS, deadline=3600)
     server.transact(deadline_flood.give_orders)
 """
 
@@ -58,6 +58,13 @@ def install_first_release(scratch):
     )
     assert Path(os.fsdecode(found)).is_relative_to(site.resolve()), found
     return site
+
+
+def deal(home, boards, **terms):
+    with open_context(home) as server:
+        add_boards(server, boards, deadline=3600, **terms)
+        server.transact(lambda context: give_orders(context, boards))
+    return home
 
 
 def rate(release, dealt, boards, pictures_a_board):
@@ -87,20 +94,20 @@ def rate(release, dealt, boards, pictures_a_board):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--boards", type=int, default=80)
+    parser.add_argument("--boards", type=int, default=100)
     parser.add_argument("--rounds", type=int, default=3)
     arguments = parser.parse_args()
     compileall.compile_dir(CHECKOUT / "pbmserv", quiet=1)
     with tempfile.TemporaryDirectory() as folder:
         scratch, boards = Path(folder), arguments.boards
+        site = install_first_release(scratch)
+        dealing = [sys.executable, "-c", DEAL_IN_FIRST_RELEASE, scratch / "first", str(boards)]
+        subprocess.run(dealing, cwd=site, check=True)
         runs = [
-            (install_first_release(scratch), scratch / "first", boards, 1),
-            (CHECKOUT, scratch / "clear", boards, 1),
-            (CHECKOUT, scratch / "fog", boards, SEATS),
+            (site, scratch / "first", boards, 1),
+            (CHECKOUT, deal(scratch / "clear", boards), boards, 1),
+            (CHECKOUT, deal(scratch / "fog", boards, fog="full"), boards, SEATS),
         ]
-        for release, dealt, _, pictures in runs:
-            fog = ["fog"] * (pictures > 1)
-            subprocess.run([sys.executable, "-c", DEAL, dealt, str(boards), *fog], cwd=release, check=True)
         first, clear, in_fog = zip(
             *([rate(*run) for run in runs] for _ in range(arguments.rounds)), strict=True
         )

@@ -36,12 +36,12 @@ class _Position(positions.Position, kw_only=True):
 def adjudicate(position: dict[str, Any]) -> dict[str, Any]:
     given = positions.read_position(position, _Position)
     state = _state_of(given)
-    orders, refused = {}, {}
-    for player in sorted(given.orders):
-        orders[player], refusals = _taken(given, state, player)
+    plans, refused = {}, {}
+    for player in sorted({*state.players, *given.orders}):
+        plans[player], refusals = _taken(given, state, player)
         if refusals:
             refused[player] = positions.write_refused(refusals)
-    after = turn.run(state, orders, dice=None)
+    after = turn.carry_out(state, {player: plans[player] for player in state.players}, dice=None)
     events = after.last or Events(state.phase)
     result: dict[str, Any] = {
         "board": positions.write_board(after.board),
@@ -78,14 +78,16 @@ def position_of(view: SimView, names: Names) -> dict[str, Any]:
     return positions.write_view(view, names) | {"orders": orders}
 
 
-def _taken(given: _Position, state: State, player: PlayerId) -> tuple[Sequence[SimOrder], Sequence[Refused]]:
-    """A player's orders that stand, and his refused lines. A program's are mostly all canonical and legal."""
-    text = given.orders[player]
+def _taken(given: _Position, state: State, player: PlayerId) -> tuple[turn.Plan, Sequence[Refused]]:
+    """What a player's orders come to, and his refused lines. A program's are mostly all canonical and legal."""
+    text = given.orders.get(player, "")
     spelt = NOTATION.on_map(state.map).as_spelt(text) if is_plain(text) else None
-    if spelt is not None and not turn.faults(state, player, spelt):
-        return spelt, ()
+    if spelt is not None:
+        plan, faults = turn.worked_out(state, player, spelt)
+        if not faults:
+            return plan, ()
     revision = _revised(given, state, player)
-    return revision.state.orders, revision.refused
+    return turn.worked_out(state, player, revision.state.orders)[0], revision.refused
 
 
 def _revised(given: _Position, state: State, player: PlayerId) -> Submitted[Sheet[SimOrder]]:

@@ -17,6 +17,7 @@ from pbmserv.games.simrisk.rules.movement import Columns, Route, resolve
 from pbmserv.games.simrisk.rules.state import Change, Events, Fall, SimOrder, State
 
 Orders = Mapping[PlayerId, Sequence[SimOrder]]
+Plan = Columns | Deployment
 
 _NO_MARCHING = Fault(
     "wrong-phase", "nobody marches on a deployment turn; place armies with a territory and a count"
@@ -34,6 +35,11 @@ def deployment_of(state: State, player: PlayerId) -> Deployment:
 
 def faults(state: State, player: PlayerId, orders: Sequence[SimOrder]) -> dict[int, Fault]:
     """What is wrong with a player's placements, trades and marches, by index."""
+    return worked_out(state, player, orders)[1]
+
+
+def worked_out(state: State, player: PlayerId, orders: Sequence[SimOrder]) -> tuple[Plan, dict[int, Fault]]:
+    """What a player's good orders come to, and the faults of the others."""
     marching = state.phase == "move"
     plan = Columns(load_map(state.map), state.board, player) if marching else deployment_of(state, player)
     found = plan.follow(orders)
@@ -41,7 +47,7 @@ def faults(state: State, player: PlayerId, orders: Sequence[SimOrder]) -> dict[i
     if kinds != {Move} if marching else Move in kinds:
         out_of_phase = (index for index, order in enumerate(orders) if isinstance(order, Move) != marching)
         found |= dict.fromkeys(out_of_phase, _NO_DEPLOYING if marching else _NO_MARCHING)
-    return found
+    return plan, found
 
 
 def incomes(state: State) -> dict[PlayerId, int]:
@@ -51,13 +57,16 @@ def incomes(state: State) -> dict[PlayerId, int]:
 
 def run(state: State, orders: Orders, dice: Dice | None) -> State:
     """The same turn with its orders carried out, and perhaps won. Without dice no card is drawn."""
+    return carry_out(
+        state, {each: worked_out(state, each, orders.get(each, ()))[0] for each in state.alive}, dice
+    )
+
+
+def carry_out(state: State, plans: Mapping[PlayerId, Plan], dice: Dice | None) -> State:
+    """As `run`, with a plan for each living player, in their order."""
     state = replace(state, sheets={}, new_cards={})
-    players = state.alive
-    if state.phase == "deploy":
-        after = _deploy(state, players, orders)
-    else:
-        after = _move(state, players, orders, dice)
-    return replace(after, due={}, winners=_winners(after, players))
+    after = _deploy(state, plans) if state.phase == "deploy" else _move(state, plans, dice)
+    return replace(after, due={}, winners=_winners(after, tuple(plans)))
 
 
 def next_turn(state: State) -> State:
@@ -67,11 +76,10 @@ def next_turn(state: State) -> State:
     return replace(state, turn=turn, phase="deploy", due=incomes(state))
 
 
-def _deploy(state: State, players: Sequence[PlayerId], orders: Orders) -> State:
+def _deploy(state: State, plans: Mapping[PlayerId, Plan]) -> State:
     hands, deployments = {}, []
-    for player in players:
-        deployment = deployment_of(state, player)
-        deployment.follow(orders.get(player, ()))
+    for player, deployment in plans.items():
+        assert isinstance(deployment, Deployment)
         deployments.append(deployment.finish())
         hands[player] = tuple(deployment.hand)
     added = {code: count for deployed in deployments for code, count in deployed.added.items()}
@@ -85,12 +93,11 @@ def _deploy(state: State, players: Sequence[PlayerId], orders: Orders) -> State:
     )
 
 
-def _move(state: State, players: Sequence[PlayerId], orders: Orders, dice: Dice | None) -> State:
-    game_map = load_map(state.map)
+def _move(state: State, plans: Mapping[PlayerId, Plan], dice: Dice | None) -> State:
+    game_map, players = load_map(state.map), tuple(plans)
     marching: dict[Route, int] = {}
-    for player in players:
-        columns = Columns(game_map, state.board, player)
-        columns.follow(orders.get(player, ()))
+    for columns in plans.values():
+        assert isinstance(columns, Columns)
         marching.update(columns.counts)
     board, events = resolve(game_map, state.board, marching, state.variant.crossing == "fight", state.teams)
 
