@@ -79,7 +79,7 @@ def position_of(view: SimView, names: Names) -> dict[str, Any]:
 
 
 def _taken(given: _Position, state: State, player: PlayerId) -> tuple[turn.Plan, Sequence[Refused]]:
-    """What a player's orders come to, and his refused lines. A program's are mostly all canonical and legal."""
+    """What a player's orders come to, and his refused lines. A program's are mostly canonical and legal."""
     text = given.orders.get(player, "")
     spelt = NOTATION.on_map(state.map).as_spelt(text) if is_plain(text) else None
     if spelt is not None:
