@@ -22,6 +22,9 @@ from pbmserv.prose.words import listed
 PAGES = {
     "playing": "playing",
     "orders": "playing",
+    "invitations": "invitations",
+    "web": "web",
+    "mail": "mail",
     "deadlines": "deadlines",
     "ratings": "ratings",
     "maps": "maps",
@@ -33,6 +36,7 @@ PAGES = {
 }
 _SYNONYMS = {
     "rules": MAIN_GAME,
+    "invitation": "invitations",
     "rating": "ratings",
     "map": "maps",
     "team": "teams",
