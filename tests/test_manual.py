@@ -43,6 +43,11 @@ def test_links_and_commands_exist(page):
         assert parser.command_of(parser.parse(command)).head[0] == "GAME"
 
 
+def test_the_readme_lists_every_page():
+    manual = (CHECKOUT / "README.md").read_text().partition("## Manual")[2]
+    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in manual] == []
+
+
 def test_the_python_examples_run():
     outcome = doctest.testfile(str(CHECKOUT / "docs/interface.md"), module_relative=False)
     assert outcome.attempted and not outcome.failed

@@ -2,11 +2,14 @@
 
 import re
 from pathlib import Path
+from typing import get_args
 
 import pytest
 
 from pbmserv.cli.arguments import build_parser
+from pbmserv.club.boards.log import Entry
 from pbmserv.club.records.record import Record
+from pbmserv.notices import Kind
 from pbmserv.settings.loading import load_settings
 from pbmserv.settings.values import KEYS
 
@@ -31,16 +34,21 @@ def test_the_interface_names_every_command_flag_setting_gauge_and_key():
     assert len(shared) == len(keys)
 
 
+def test_the_interface_names_every_route_kind_of_mail_and_entry_of_the_log():
+    page = text_of("interface.md")
+    source = "".join(path.read_text() for path in DOCS.parent.glob("pbmserv/web/*.py"))
+    routes = [
+        re.sub(r"\\{\w+\\}", "[A-Z]+", re.escape(each)) for each in re.findall(r'Route\("(.*?)"', source)
+    ]
+    assert routes and [route for route in routes if not re.search(f"`{route}`", page)] == []
+    entries = get_args(Entry)
+    names = [*get_args(Kind), *(entry.__struct_config__.tag for entry in entries)]
+    names += [key for entry in entries for key in entry.__struct_fields__]
+    assert [name for name in names if f"`{name}`" not in page] == []
+
+
 @pytest.mark.parametrize("page", PAGES)
-def test_examples_are_accepted_and_links_lead_somewhere(page, tmp_path):
-    text = text_of(page)
-    for example in re.findall(r"```toml\n(.*?)```", text, re.DOTALL):
+def test_examples_of_settings_are_accepted(page, tmp_path):
+    for example in re.findall(r"```toml\n(.*?)```", text_of(page), re.DOTALL):
         (tmp_path / "pbmserv.toml").write_text(example)
         load_settings(tmp_path)
-    for line in re.findall(r"(?m)^ *pbmserv ([^>\n]+)", "".join(re.findall(r"(?s)```sh\n(.*?)```", text))):
-        build_parser().parse_args(line.split())
-    for target, anchor in re.findall(r"\]\(([^)#]+)#?([^)]*)\)", text):
-        assert (DOCS / target).exists(), target
-        if anchor:
-            headings = re.findall(r"(?m)^#+ (.*)", text_of(target))
-            assert anchor in [heading.lower().replace(",", "").replace(" ", "-") for heading in headings]
