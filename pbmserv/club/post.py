@@ -33,6 +33,8 @@ class OutgoingMail:
     postscript: str = ""
     # A seat's report of a new turn, for which the relay's quota is kept back. SHOW's is not one.
     is_turn_report: bool = False
+    # It answers a mail that may as well have been spam.
+    is_unasked: bool = False
     # It is not sent after this. Without one, it lasts as long as its token, or a reminder as its deadline.
     expires_at: datetime | None = None
     # The requests that it answers, in their writer's words.
@@ -156,7 +158,7 @@ def _priority(payer: Payer | None, address: str, mail: OutgoingMail) -> Priority
         return Priority.MEMBER if to_member or address == payer.address else Priority.GUEST
     if payer.is_member:
         return Priority.UNPROVEN
-    if address != payer.address:
+    if address != payer.address or mail.is_unasked:
         return Priority.UNASKED
     if payer.proof == "doubted" or not (to_member or mail.purpose in tokens.PROVE_AN_ADDRESS):
         return Priority.UNASKED if mail.purpose else Priority.STRANGER

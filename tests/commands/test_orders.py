@@ -139,10 +139,10 @@ def test_a_draw_needs_every_player_and_to_propose_is_to_accept(table):
     assert table.order("ann", "PASS").kind == "error"
 
 
-def test_resigning_by_answer_needs_the_boards_number(table):
+def test_resigning_at_once_needs_the_boards_number(table):
     finish_turn(table)
-    for word in ("resign", "RESIGN 2"):
-        assert '"RESIGN 1"' in table.order("ann", word).words
+    assert table.order("ann", "resign").subject.endswith("Do you want to resign?")
+    assert '"RESIGN 1"' in table.order("ann", "RESIGN 2").words
     assert "have resigned" in table.order("ann", "RESIGN 1").words
     assert "have resigned" in table.command("bob", "simrisk move 1 USER PASS resign").words
 

@@ -9,7 +9,7 @@ TYPED = [
     (f"signup cat {password_of('cat')}", ""),
     (f"signup ann {ANN}", ""),
     (f"singup dan {password_of('dan')}", ""),
-    (f"signup {password_of('dan')}", ""),
+    (f"signup !dan {password_of('dan')}", ""),
     (f"simrisk move 1 ann {ANN}", f"wait\nmy password is {ANN}"),
     (f"simrisk move 1 ann {ANN} xyz 4", ""),
     ("simrisk move 1 ann wrong-s3cret", "pass"),

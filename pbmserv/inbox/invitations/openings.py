@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from sqlalchemy import select
 
@@ -53,9 +54,8 @@ def welcome(context: Context, mail: PreparedMail, *opening: str, subject: str = 
     earlier = context.session.scalar(query.where(Invitation.address == mail.sender).limit(1))
     offer = earlier.offer if earlier else offers.first_game(context, mail.sender, mail.sender_name)
     offer.created_at = newcomers.invited_account(context, mail.sender).created_at
-    return asking.mail_for(
-        context, offers.organiser_of(offer), wording.welcome(context, offer, *opening, subject=subject)
-    )
+    words = wording.welcome(context, offer, *opening, subject=subject)
+    return replace(asking.mail_for(context, offers.organiser_of(offer), words), is_unasked=True)
 
 
 def is_a_persons(address: str) -> bool:

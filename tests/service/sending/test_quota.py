@@ -94,13 +94,21 @@ def test_the_minutes_quota_holds_and_reports_leave_first(with_quota):
 def test_a_newcomer_does_not_wait_behind_spam_and_its_answers_are_shed(with_quota, change_settings):
     site = change_settings(with_quota(per_day=30), signup="confirm")
     for number in range(15):
-        site.mail(f"spammer{number}", "Cheap watches")
+        site.mail(f"spammer{number}", "help")
     assert sent_today(site) == 3
     assert "confirm" in site.mail("new", "signup new pw").subject
     assert site.mail("curious", "list") is None
     assert ("curious", "info") in kinds(site.tick(days=1))
     spam = [sum("spammer" in mail.to for mail in site.tick(days=1)) for _ in range(3)]
     assert spam == [3, 3, 0]
+
+
+def test_nor_behind_the_welcomes_that_spam_gets(with_quota, change_settings):
+    site = change_settings(with_quota(per_day=30), signup="confirm")
+    for number in range(5):
+        site.mail(f"spammer{number}", "Cheap watches")
+    assert sent_today(site) == 3
+    assert "confirm" in site.mail("new", "signup new pw").subject
 
 
 def test_a_member_may_have_many_outsiders_asked_slowly_until_it_is_too_late(with_quota):
