@@ -35,7 +35,7 @@ class ReceiptMail(BoardMail):
             *_offer(notice),
             *_refusals_ahead(notice),
             *_set_aside(notice.set_aside),
-            *self._narrator.receipt(self._view, self._facts.names),
+            *self._narrator.receipt(self._view, self._facts.names, advises=not notice.turn_ran),
             *waiting_plans(notice.plans),
             *echo(self._words.ignored_heading, notice.ignored),
             *self._what_else(notice),

@@ -113,7 +113,7 @@ def _check(server: Server, request: Request, form: Form) -> Response:
 def _why_stale(visit: Visit, match: Match, seat: Seat | None, asked: Asked) -> str:
     board = match.board
     if asked.own and visit.account is None:
-        return "You were signed out on this device. Sign in again, and your draft will be here."
+        return "You were signed out on this device. Sign in again to go on."
     if asked.own and (seat is None or seat.colour != asked.seat):
         return f"You are signed in as {visit.player.name}, who does not hold this seat now."
     if board.status == "over":

@@ -117,6 +117,12 @@ def test_the_page_opens_with_losses_and_the_latest_message_and_says_whose_it_is(
     assert "for bob, but you are signed in as ann" in other
 
 
+def test_a_mailed_receipt_offers_no_change_once_the_turn_has_run(site):
+    site.start("ann bob")
+    first, last = (site.order(user, "PASS").words for user in ("ann", "bob"))
+    assert "Until then" in first and "has now run" in last and "Until then" not in last
+
+
 def test_a_page_from_before_a_rollback_is_refused(site):
     site.signup("mia")
     site.start("ann bob", "--master=mia")

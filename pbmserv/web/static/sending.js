@@ -92,7 +92,7 @@ class Sending {
     this.#mustReload = true;
     const isUnsent = isTouched && this.#page.own && !this.#isUnanswered;
     const earlier = checked?.confirmed || checked?.standing.length ? "The orders that you had sent before were played." : "Any orders that you had sent before were played.";
-    const told = [why, has_run && earlier, isUnsent && "What you have tapped since was not sent."];
+    const told = [why, has_run && earlier, isUnsent && "Your latest taps were not sent."];
     this.#tell(isUnsent ? "Not sent" : "This page is out of date", paragraphs(...told.filter(Boolean)), "Load the page again");
   }
 
