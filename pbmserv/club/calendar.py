@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import UTC, datetime, time, timedelta
 
 from pbmserv.club.spoken_days import WEEKDAY_NAMES, read_span
 from pbmserv.prose.words import time_zone
@@ -13,14 +13,6 @@ _TIME_AT_END = re.compile(r"(?:^| at | )([0-9]{1,2}(?:[:.h][0-9]{2}(?::00)?(?: ?
 _DAY = timedelta(days=1)
 # Of a day that is 72 minutes, which is enough for a cron line that runs once an hour.
 _SHORTFALL_ALLOWED = 1 / 20
-
-
-def read_date(text: str) -> date:
-    """Read a date as a web form sends it."""
-    try:
-        return date.fromisoformat(text.strip())
-    except ValueError:
-        raise ValueError("write a date as year-month-day, such as 2027-07-31") from None
 
 
 def read_time_of_day(text: str) -> str:

@@ -4,7 +4,6 @@ import logging
 from contextlib import suppress
 from datetime import timedelta
 
-import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 from sqlalchemy import delete
@@ -25,7 +24,7 @@ from pbmserv.inbox import replies
 from pbmserv.inbox.running import sign_in
 from pbmserv.prose.document import Callout
 from pbmserv.service.held import contained
-from pbmserv.store.columns import to_json
+from pbmserv.store import site
 from pbmserv.store.tables import Account, SiteValue
 
 log = logging.getLogger(__name__)
@@ -65,12 +64,11 @@ class _NoOrdersError(PlayError):
 
 
 def load(session: Session) -> Recovery | None:
-    row = session.get(SiteValue, _NAME)
-    return msgspec.json.decode(row.value, type=Recovery) if row else None
+    return site.record(session, _NAME, Recovery)
 
 
 def save(session: Session, recovery: Recovery) -> None:
-    session.merge(SiteValue(name=_NAME, value=to_json(recovery)))
+    site.set_record(session, _NAME, recovery)
 
 
 def take(context: Context, mail: PreparedMail) -> None:

@@ -3,12 +3,10 @@
 from datetime import datetime
 from typing import Literal
 
-import msgspec
 from msgspec import Struct
 from sqlalchemy.orm import Session
 
-from pbmserv.store.columns import to_json
-from pbmserv.store.tables import SiteValue
+from pbmserv.store import site
 
 _NAME = "clock"
 
@@ -61,9 +59,8 @@ class ClockRecord(Struct, frozen=True, kw_only=True):
 
 
 def load(session: Session, lock: bool = False) -> ClockRecord | None:
-    row = session.get(SiteValue, _NAME, with_for_update=lock)
-    return msgspec.json.decode(row.value, type=ClockRecord) if row else None
+    return site.record(session, _NAME, ClockRecord, lock)
 
 
 def save(session: Session, record: ClockRecord) -> None:
-    session.merge(SiteValue(name=_NAME, value=to_json(record)))
+    site.set_record(session, _NAME, record)
