@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
-from pbmserv.club import budget, press
+from pbmserv.club import budget, mending, press
 from pbmserv.club.boards import audit, draws, seating, turns
 from pbmserv.club.boards.match import Match
 from pbmserv.club.context import PlayError
@@ -13,11 +13,13 @@ from pbmserv.engine.notation.cleaning import shortened
 from pbmserv.engine.notation.reading import Reading
 from pbmserv.engine.notation.table_talk import TalkRequest
 from pbmserv.engine.script import Refused
+from pbmserv.prose.words import listed
 from pbmserv.store.tables import Seat
 
 MOST_REQUESTS = 20
 # Press that is refused so cannot be mended, and must not hold up the orders beside it.
 _NO_ROOM = "no-room"
+_LONGEST_OFFERED = 300
 
 
 @dataclass
@@ -27,6 +29,8 @@ class Outcome:
     # A sentence for each request that was met, and a refusal for each that was not.
     done: list[str] = field(default_factory=list)
     failed: list[Refused] = field(default_factory=list)
+    # A sentence for each line that addressed someone, and was not sent. These hold up no turn.
+    unsent: list[str] = field(default_factory=list)
     turn_ran: bool = False
 
 
@@ -46,6 +50,7 @@ class OrderSubmission:
         outcome, opening = Outcome(), self.match.board.opening
         # Press goes first, since it must leave even if the orders end the game.
         self._carry_out_all(outcome, "press", "endpress")
+        self._pass_on_words(outcome)
         if self._is_for_orders():
             outcome.orders = self._give_orders(outcome)
         else:
@@ -61,7 +66,25 @@ class OrderSubmission:
     def _is_for_orders(self) -> bool:
         """Whether this is more than table talk. A press block left open may have swallowed orders."""
         reading = self.reading
-        return bool(reading.holds_orders or reading.refused or not reading.requests)
+        accepts_mends = self.answers.seen and mending.yes_in(reading.script)
+        return bool(reading.holds_orders or reading.refused or not reading.requests or accepts_mends)
+
+    def _pass_on_words(self, outcome: Outcome) -> None:
+        for said in self.reading.requests:
+            words = shortened(said.message or "", _LONGEST_OFFERED)
+            if said.word == "unsaid":
+                outcome.unsent.append(
+                    f"Your words to {listed(said.names)} were not sent, and were not read as orders. To send "
+                    f'them, write this: "PRESS {" ".join(said.names)}: {words} ENDPRESS".'
+                )
+            elif said.word == "say":
+                try:
+                    with budget.action(self.match.context):
+                        sent = press.send_press(self.match, self.seat, said.names, said.message or "")
+                except PlayError as error:
+                    outcome.unsent.append(f"Your words to {listed(said.names)} were not sent. {error}")
+                else:
+                    outcome.done.append(f'{sent} It said: "{words}"')
 
     def _give_orders(self, outcome: Outcome) -> OrdersTaken | None:
         revision = Revision(self.match, self.seat, self.reading.framed, self.written_at, self.answers)
@@ -69,7 +92,7 @@ class OrderSubmission:
             taken = revision.take([each for each in outcome.failed if each.code != _NO_ROOM])
         except PlayError as error:
             audit.record(self.match, self.seat, "not now", audit.Details(by_page=self.by_page))
-            if not outcome.done and not outcome.failed:
+            if not (outcome.done or outcome.failed or outcome.unsent):
                 raise
             outcome.failed.append(Refused(0, "(your orders)", "not-now", str(error)))
             return None

@@ -5,6 +5,7 @@ from pbmserv.commands.handlers import (  # noqa: F401
     accounts,
     admin,
     boards,
+    draws,
     help,
     ladder,
     leaving,

@@ -2,7 +2,7 @@
 
 import re
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -17,6 +17,7 @@ from pbmserv.club.revising import Followup
 from pbmserv.club.submission import OrderSubmission, Outcome
 from pbmserv.club.tokens import TokenClaims
 from pbmserv.commands.prepared import PreparedMail
+from pbmserv.engine.notation.addressing import read_with_addresses
 from pbmserv.engine.notation.cleaning import shortened
 from pbmserv.engine.notation.framing.manner import UNCLEAR
 from pbmserv.engine.notation.reading import Reading
@@ -36,7 +37,7 @@ def take_orders(
     """Carry out a seat's mail, and return the answer. `token` is that of the mail it answers, if any."""
     if match.board.state is None:
         match.require_running()
-    reading = match.read(mail.lines)
+    reading = read_for(match, seat, mail.lines)
     if mail.is_replayed:
         reading = replace(reading, requests=())
     is_current = token is None or _is_current(match, seat, token)
@@ -68,7 +69,7 @@ def take_orders(
         refused=(*taken.refused, *outcome.failed),
         ignored=echoed(line.text for line in reading.script.ignored if line != taken.yes),
         set_aside=echoed(reading.set_aside),
-        remarks=(*remarks, *_unread_attachments(mail)),
+        remarks=(*remarks, *outcome.unsent, *_unread_attachments(mail)),
         answer_mends=taken.followup.mends,
         turn_ran=outcome.turn_ran,
         refused_ahead=taken.refused_ahead,
@@ -81,6 +82,11 @@ def take_orders(
         details["last_mail"] = _last_mail(seat)
     claims = TokenClaims(claims.purpose, details)
     return OutgoingMail(receipt, "receipt" if is_accepted else "error", seat.account, match.board, claims)
+
+
+def read_for(match: Match, seat: Seat, lines: Sequence[BodyLine]) -> Reading[Any]:
+    """A seat's own lines, in which some may address another player."""
+    return read_with_addresses(lines, match.read, match.game.notation, match.names, seat.colour)
 
 
 def wrong_turn(
@@ -140,7 +146,8 @@ def _unread_attachments(mail: PreparedMail) -> list[str]:
 def _answer_to_talk(
     match: Match, seat: Seat, outcome: Outcome, remarks: list[str], shows: bool
 ) -> OutgoingMail:
-    problems = [Callout(fault.reason, alarm=True) for fault in outcome.failed]
+    reasons = (*(fault.reason for fault in outcome.failed), *outcome.unsent)
+    problems = [Callout(reason, alarm=True) for reason in reasons]
     if seat.vacancy or seat not in match.board.seats:
         return OutgoingMail(
             note("You have left the board", *remarks, *problems), "info", seat.account, match.board

@@ -53,11 +53,15 @@ class FoundCommands:
     subject: str = ""
 
 
-def find_commands(subject: str, lines: Sequence[BodyLine], sender: Sender, has_others: bool) -> FoundCommands:
+def find_commands(
+    subject: str, lines: Sequence[BodyLine], sender: Sender, has_others: bool, has_files: bool = False
+) -> FoundCommands:
     """`has_others` if the mail went to other people too, so that it is hardly a mistyped command."""
     if not sender.token:
         return _in_new_mail(subject, lines, sender, has_others)
     found = _in_answer(lines, sender)
+    if has_files and not found.commands and (name := sender.known.refused_map):
+        return FoundCommands([Invocation(("map", "add"), {"NAME": name})])
     may_be_more = may_hold_password(lines) or parser.begins_like_command(parser.without_prefixes(subject))
     if found.commands or not may_be_more or sender.known.purpose != "account":
         return found

@@ -85,7 +85,8 @@ def _account_meant(context: Context, mail: PreparedMail, invocation: Invocation)
 
 
 def _must_ask(context: Context, mail: PreparedMail, invocation: Invocation, account: Account) -> bool:
-    if mail.is_confirmed:
+    has_no_map = invocation.head == ("map", "add") and not (mail.attached_map and mail.attached_map.source)
+    if mail.is_confirmed or has_no_map:
         return False
     token = _own_token(context, mail)
     is_proved = mail.is_proved or (mail.vouched and token is not None and token.account_id == account.id)

@@ -107,7 +107,12 @@ def _requests_and_orders(asker: Asker) -> OutgoingMail:
 def _any_play(asker: Asker) -> OutgoingMail | None:
     """Take the orders and table talk that a mail holds beside its requests, if it holds any."""
     lines = asker.mail.lines
-    reading = asker.match.read(lines) if asker.match else read_orders(lines, GAMES[MAIN_GAME].notation, {})
+    if asker.match and asker.seat:
+        reading = ordering.read_for(asker.match, asker.seat, lines)
+    else:
+        reading = (
+            asker.match.read(lines) if asker.match else read_orders(lines, GAMES[MAIN_GAME].notation, {})
+        )
     accepts_mends = asker.token and asker.token.details.get("seen") and mending.yes_in(reading.script)
     has_more = reading.holds_play or reading.set_aside or accepts_mends or asker.mail.unread_attachments
     return _play(asker) if has_more else None

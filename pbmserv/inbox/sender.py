@@ -22,6 +22,8 @@ class SenderFacts:
     purpose: Purpose | None = None
     game: str = MAIN_GAME
     map: str | None = None
+    # The name of the map that it refused to add.
+    refused_map: str = ""
 
     @property
     def notation(self) -> Notation[Any]:
@@ -45,7 +47,9 @@ class Sender:
                 accounts += members.at_address(context, self.address)
             board = context.session.get(Board, token.board_id) if token and token.board_id else None
             hashes = {account.name: account.password_hash for account in accounts}
-            facts = SenderFacts(hashes, token.purpose if token else None)
+            facts = SenderFacts(hashes)
+            if token:
+                facts = replace(facts, purpose=token.purpose, refused_map=token.details.get("map", ""))
             return (
                 replace(facts, game=board.game, map=maps.key_of(context.session, board.options))
                 if board

@@ -8,6 +8,7 @@ from itertools import islice, product
 
 from pbmserv.commands.catalogue import REQUESTS
 from pbmserv.commands.request import Wish
+from pbmserv.engine.notation.addressing import address_in
 from pbmserv.engine.notation.cleaning import is_full
 from pbmserv.engine.notation.table_talk import split_talk
 from pbmserv.prose.lines import BodyLine, typed
@@ -142,6 +143,9 @@ def _own_words(body: Sequence[BodyLine], seat_names: Collection[str]) -> list[st
     """A text for each line, which is empty unless the line was typed, and is no table talk or example."""
     talk, rest = split_talk(body, seat_names)
     own = [line.text if line.is_typed and not line.text.startswith("|") else "" for line in rest]
+    for at, line in enumerate(own if seat_names else ()):
+        if (address := address_in(line, seat_names)) and address.is_sure:
+            own[at] = ""
     for each in talk:
         # Without the board's number it is not enough to resign, and is asked about.
         if (each.word, each.names) == ("resign", ("",)):

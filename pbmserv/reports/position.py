@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
+from msgspec.structs import replace
+
 from pbmserv.engine.fog import is_named
 from pbmserv.engine.holdings import held_by, totals_by_side
 from pbmserv.engine.maps import load_map
@@ -45,7 +47,9 @@ class Position:
         if any(each.cards for each in self._view.standings):
             # A heading of "Cards", quoted back alone on a line, would be taken for an order.
             columns.append("Hand")
-        ranked = sorted(self._view.standings, key=lambda each: (-each.territories, -each.armies))
+        ranked = sorted(
+            map(self._as_known, self._view.standings), key=lambda each: (-each.territories, -each.armies)
+        )
         rows, teams = [], self._view.progress.teams
         totals = totals_by_side(ranked, teams)
         for side in sorted(totals, key=totals.__getitem__, reverse=True):
@@ -53,6 +57,14 @@ class Position:
             rows += [self._team(side, members, columns)] if teams else []
             rows += [self._standing(each, self._label(each.player), columns) for each in members]
         return [Heading("How everyone stands"), Table(["Player", *columns], rows)]
+
+    def _as_known(self, row: Standing) -> Standing:
+        """Light fog shows every owner, so anyone can count a player's territories."""
+        view = self._view
+        if not row.hidden or view.options.get("fog") != "light":
+            return row
+        places = (*view.board.values(), *view.unseen.values())
+        return replace(row, territories=sum(each.owner == row.player for each in places))
 
     def neighbours(self) -> list[Block]:
         """Who is next to each of the seat's territories, fronts first. Behind bars: it is nearly orders."""
@@ -155,6 +167,11 @@ class Position:
     def _standing(self, row: Standing, label: str, columns: Sequence[str]) -> Row:
         if row.out:
             return Row([label, "out", *("" for _ in columns[1:])], f"{label}: out of the game", row.player)
+        if row.hidden and row.territories:
+            lands = counted(row.territories, self._words.place, self._words.places)
+            return Row(
+                [label, str(row.territories), *("?" for _ in columns[1:])], f"{label}: {lands}", row.player
+            )
         if row.hidden:
             return Row([label, *("?" for _ in columns)], f"{label}: still in the game", row.player)
         figures = {

@@ -26,7 +26,9 @@ class ReportMail(BoardMail):
     def report(self, notice: Report) -> tuple[str, Document]:
         view, names, position = self._view, self._facts.names, Position(self._view, self._facts)
         headline, lead = ("", "") if notice.hypothetical else self._lead(notice)
-        is_playing = view.seat in view.progress.alive and self._facts.status != "over"
+        is_playing = (
+            view.seat in view.progress.alive and self._facts.status != "over" and not notice.hypothetical
+        )
         told = [*map(self._decoded, notice.earlier_views), view]
         return f"Turn {self._turn}: {notice.headline or headline}", self._document(
             *(block for block in notice.preface if isinstance(block, Callout)),

@@ -142,7 +142,11 @@ def prepare(server: Server, arrival: Arrival, bare: PreparedMail) -> PreparedMai
         return replace(bare, commands=(PreparedCommand(error=mail.refusal),))
     lines = [BodyLine(without_tokens(line.text), line.origin) for line in mail.lines]
     found = find_commands(
-        without_tokens(mail.subject), with_press_quoted(lines, sender), sender, bool(bare.others)
+        without_tokens(mail.subject),
+        with_press_quoted(lines, sender),
+        sender,
+        bool(bare.others),
+        bool(mail.attachments),
     )
     checked = check_passwords(found, sender)
     is_proved = arrival.is_local or (sender.vouched and bool(server.settings.mail.authserv_id))

@@ -148,7 +148,7 @@ class _Changes:
         if old == new or old is None or new is None:
             return None
         if not new:
-            return Item(f"{place} is empty, and lost to {_name(self._match, old)}.", old)
+            return Item(f"{place} is now empty: it was held by {_name(self._match, old)}.", old)
         source = f"from {_name(self._match, old)}" if old else "when it was empty"
         held = self._after.board.get(code)
         garrison = f", with {forces(held)} there" if held else ""

@@ -142,3 +142,11 @@ def test_a_password_that_names_a_territory_spoils_no_order(club):
     for armies, (subject, body) in enumerate([("", f"{secret} 1"), (f"{secret} 2", "")], 1):
         club.mail("ann", f"simrisk move 1 ann {secret} {subject}", body)
         assert club.export()["orders"]["ann"] == [f"{code} {armies}"]
+
+
+@pytest.mark.parametrize("first", [{"vale.map": "[countries]\nnonsense"}, {}])
+def test_a_map_that_was_not_added_can_be_sent_in_an_answer(club, first):
+    refusal = club.answer_to(with_files(write_mail("ann", "map add vale", CONQUEST), first))
+    assert "was not added" in refusal.subject
+    mended = with_files(write_reply(refusal, "Here it is again"), {"vale.map": CONQUEST})
+    assert "The map vale is added" in club.answer_to(mended).words

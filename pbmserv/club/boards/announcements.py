@@ -15,13 +15,17 @@ from pbmserv.club.zones import shown_to
 from pbmserv.engine.script import Refused
 from pbmserv.engine.view import PlayerId, Standing, View
 from pbmserv.notices import Kind, Note, Notice, Report, note
-from pbmserv.prose.document import Block, Callout, Paragraph
+from pbmserv.prose.document import Block, Callout, Paragraph, Verbatim
 from pbmserv.prose.words import local_time
 from pbmserv.store.tables import Account, OutboxMail, Seat, Watcher
 
 MOST_POINTS_CHARTED = 300
 _WATCHERS = select(Account).join(Watcher).where(Watcher.board_id == bindparam("board")).order_by(Account.id)
 _LAST_CHANCE = "Miss this turn too, and a bot takes your seat. Even the one word PASS keeps it."
+_LAPSED = "The last turn ran without what was refused of your orders, since no mend came in time:"
+
+# Each seat's refused lines that the turn has run without.
+Lapsed = Mapping[PlayerId, Sequence[str]]
 
 
 def encode_view(view: View) -> Raw:
@@ -49,6 +53,7 @@ def send_reports(
     match: Match,
     news: Sequence[str] = (),
     opened_with: Mapping[PlayerId, tuple[Refused, ...] | None] | None = None,
+    lapsed: Lapsed | None = None,
 ) -> None:
     """Report to the table. If a turn has just opened, `opened_with` holds what was refused of each plan."""
     facts, preface = match.facts(), tuple(map(Paragraph, news))
@@ -64,6 +69,8 @@ def send_reports(
             )
             if seat.colour in facts.waiting and attendance.is_last_chance(match, seat):
                 own = replace(own, preface=(Callout(_LAST_CHANCE, alarm=True), *own.preface))
+            if lines := lapsed and lapsed.get(seat.colour):
+                own = replace(own, preface=(*own.preface, Paragraph(_LAPSED), Verbatim(lines)))
             mail = seat_mail(match, seat, own, "report", seat.colour in facts.waiting)
             post(match.context, dataclasses.replace(mail, is_turn_report=True))
     # A season's organiser may be the master of fifty boards.

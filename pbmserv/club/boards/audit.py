@@ -123,6 +123,13 @@ def last_try(match: Match, seat: Seat) -> AuditEntry | None:
     return max(own, key=lambda entry: (entry.outcome != "no orders", entry.id), default=None)
 
 
+def unmended(match: Match, seat: Seat) -> list[str]:
+    """The lines that were refused of the seat's last orders for the open turn."""
+    entry = last_try(match, seat)
+    details = details_of(entry) if entry else _NO_DETAILS
+    return [text for text, _ in (*details.refused, *details.secret_refused)]
+
+
 def in_words(entry: AuditEntry) -> str:
     """What became of a mail, to follow the words "a mail"."""
     if entry.outcome != "other turn":

@@ -2,15 +2,25 @@
 
 from collections.abc import Sequence
 
-from pbmserv.club.boards import attendance, bots, deadlines, departures, endings, game_clock, log, orders
-from pbmserv.club.boards.announcements import send_reports, those_reached
+from pbmserv.club.boards import (
+    attendance,
+    audit,
+    bots,
+    deadlines,
+    departures,
+    endings,
+    game_clock,
+    log,
+    orders,
+)
+from pbmserv.club.boards.announcements import Lapsed, send_reports, those_reached
 from pbmserv.club.boards.match import Match
 from pbmserv.club.boards.settings import MISSED_TURNS_TO_ABANDON
 from pbmserv.prose.words import listed
 from pbmserv.store.tables import Seat
 
 
-def open_turn(match: Match, news: Sequence[str] = ()) -> None:
+def open_turn(match: Match, news: Sequence[str] = (), lapsed: Lapsed | None = None) -> None:
     """Start a turn's clock and send its reports, or end a decided game. Earlier tokens for orders expire."""
     match.board.opening += 1
     for seat in match.board.seats:
@@ -21,7 +31,7 @@ def open_turn(match: Match, news: Sequence[str] = ()) -> None:
     if deadlines.start_clock(match):
         news = [*news, "This deadline is later than usual, because a player is away."]
     given = {seat.colour: orders.give_planned(match, seat) for seat in match.people if seat.plans}
-    send_reports(match, news, opened_with=given)
+    send_reports(match, news, opened_with=given, lapsed=lapsed)
 
 
 def run_if_ready(match: Match) -> None:
@@ -35,19 +45,20 @@ def run_if_ready(match: Match) -> None:
 
 def run_now(match: Match, at_deadline: bool) -> None:
     """Run the turn with whatever orders stand. Only a deadline counts against those who sent none."""
+    lapsed = {seat.colour: audit.unmended(match, seat) for seat in match.people_among(match.progress.waiting)}
     news = _close(match, at_deadline)
     absentees = attendance.absentees(match) if at_deadline else []
     if absentees:
         cause = departures.news_of(match, absentees, f"missed {MISSED_TURNS_TO_ABANDON} turns running")
         with departures.leaving(match, absentees, "abandoned", cause):
-            open_and_run(match, news)
+            open_and_run(match, news, lapsed)
     else:
-        open_and_run(match, news)
+        open_and_run(match, news, lapsed)
 
 
-def open_and_run(match: Match, news: Sequence[str]) -> None:
+def open_and_run(match: Match, news: Sequence[str], lapsed: Lapsed | None = None) -> None:
     """Open a turn, and go on past those that only bots play."""
-    open_turn(match, news)
+    open_turn(match, news, lapsed)
     run_if_ready(match)
 
 

@@ -47,6 +47,7 @@ RESIGNING = (
     r"(?: any ?(?:more|longer))?",
     r"I (?:can't|cannot) (?:play|continue|keep playing) any ?(?:more|longer)",
     rf"I want out|I'm out|resign me|(?<=can I )quit|(?:count|deal) me out{_THE_GAME}?",
+    r"(?:we|we'll|we both) (?:give up|give in|resign|surrender|concede|forfeit|quit)",
     r"(?:I tender|accept|this is|consider this) my resignation",
     rf"(?:let|have) {_A_BOT} (?:(?:take over|play)(?: for me| my \w+)?|(?:take|have) my \w+)",
     rf"(?:replace me (?:with|by)|(?:give|hand) my \w+ (?:over )?to) {_A_BOT}",
@@ -89,8 +90,11 @@ def resign(call: RequestCall) -> str | OutgoingMail:
     match = matches[0]
     if call.is_confirmed:
         return seating.resign(match, match.seat_held_by(call.asker.account))
+    mates = "You would resign only your own seat: each of your mates decides for himself."
     return call.question(
-        "Do you want to resign?", f"You would leave {match.title}, which goes on without you if it can."
+        "Do you want to resign?",
+        f"You would leave {match.title}, which goes on without you if it can.",
+        *[mates] * bool(match.board.state and match.progress.teams),
     )
 
 

@@ -1,5 +1,7 @@
 """Commands that show a board."""
 
+from collections.abc import Sequence
+
 from pbmserv.club.boards import log
 from pbmserv.club.boards.announcements import encode_view, report_for, seat_mail
 from pbmserv.club.boards.match import Match, matches_of
@@ -9,10 +11,12 @@ from pbmserv.club.records import publishing
 from pbmserv.commands.call import Call
 from pbmserv.commands.declaration import command
 from pbmserv.commands.handlers import listings
+from pbmserv.commands.request import RequestCall, request
 from pbmserv.engine.options import spell_options
 from pbmserv.notices import Note, Report
-from pbmserv.prose.document import Block, Bullets, Heading, Item, Paragraph, Verbatim
+from pbmserv.prose.document import Block, Bullets, Callout, Heading, Item, Paragraph, Verbatim
 from pbmserv.prose.words import counted, listed
+from pbmserv.store.tables import Seat
 
 MOST_TURNS_LISTED = 200
 
@@ -30,15 +34,40 @@ def show(call: Call) -> OutgoingMail:
             ]
         )
         return call.answer("Waiting for players", f"Seated: {seated}. Free: {counted(free, 'seat')}.", terms)
+    own = f"SHOW turn {call.turn}" if call.turn else "SHOW"
+    advice = f'The fog hides much from onlookers. For your own view, answer one of your reports with "{own}".'
+    preface = [Callout(advice)] * match.is_in_fog
     if call.turn is None or call.turn == match.board.turn:
-        return call.answer_with(report_for(match, None))
-    stored = log.starting_position(call.context.session, match.board, call.turn)
-    if stored is None or call.turn > match.board.turn:
-        raise PlayError(f"Board {match.board.id} has had turns 1 to {match.board.turn}.")
-    view = match.view_of(match.load(stored), None)
-    preface = (Paragraph(f"This is the board as turn {call.turn} began."),)
-    report = Report(match.facts(), encode_view(view), preface, "as it began", hypothetical=True)
+        return call.answer_with(report_for(match, None, preface))
+    report = _as_it_began(match, None, call.turn, preface)
     return OutgoingMail(report, "info", next(iter(call.senders), None), match.board)
+
+
+@request(
+    "SHOW turn 2",
+    "The board as that turn began, as you saw it.",
+    r"(?:show|see|send)(?: me)? (?:(?:the |my )?(?:board|map|position|report) (?:at|of|for|in|on|from) )?"
+    r"(?:turn #?|#)(?P<turn>[0-9]{1,6})(?: again)?",
+    applies=lambda asker, wish: bool(
+        asker.match and asker.match.board.state and asker.match.admits(asker.account)
+    ),
+    takes_questions=True,
+)
+def show_turn(call: RequestCall) -> OutgoingMail:
+    match, seat, turn = call.asker.match, call.asker.seat, int(call.wish["turn"])
+    assert match is not None
+    if turn == match.board.turn:
+        return call.asker.answer_with(report_for(match, seat), "report")
+    return call.asker.answer_with(_as_it_began(match, seat, turn))
+
+
+def _as_it_began(match: Match, seat: Seat | None, turn: int, preface: Sequence[Block] = ()) -> Report:
+    stored = log.starting_position(match.context.session, match.board, turn)
+    if stored is None or turn > match.board.turn:
+        raise PlayError(f"Board {match.board.id} has had turns 1 to {match.board.turn}.")
+    view = encode_view(match.view_of(match.load(stored), seat))
+    preface = (*preface, Paragraph(f"This is the board as turn {turn} began."))
+    return Report(match.facts(), view, preface, "as it began", hypothetical=True)
 
 
 @command(

@@ -1,8 +1,8 @@
 """Commands that list, show, add and remove maps."""
 
 from pbmserv.club import maps
-from pbmserv.club.context import PlayError
 from pbmserv.club.post import OutgoingMail
+from pbmserv.club.tokens import TokenClaims
 from pbmserv.commands.call import Call
 from pbmserv.commands.declaration import command
 from pbmserv.engine.maps import name_in
@@ -14,6 +14,11 @@ from pbmserv.prose.words import counted, territories
 _HOW_TO_ADD = (
     'To add one, mail "map add NAME" with its file attached: a .map of Domination or Conquest, with its '
     'picture and cards if it has them, or a zip of them all. "help maps" tells more.'
+)
+_BROKEN = "That map cannot be played, so it was not added. Mend it, and attach it to an answer to this mail."
+_NO_FILE = (
+    "No file was attached, so no map was added: a map that is typed into a mail is not read. Save it as a "
+    'file, and attach that to an answer to this mail. "help maps" tells of the formats.'
 )
 
 
@@ -48,13 +53,12 @@ def show_map(call: Call) -> OutgoingMail:
 @command("map add USER PASS NAME...", "Adds the attached map, or replaces your own of that name.", "maps")
 def add_map(call: Call) -> OutgoingMail:
     name, attached = maps.checked_name(call["NAME"]), call.mail.attached_map
-    if attached is None:
-        raise PlayError(f"No file was attached, so no map was added. {_HOW_TO_ADD}")
-    if attached.source is None:
-        lead = Callout(
-            "That map cannot be played, so it was not added. Mend it, and send it again.", alarm=True
+    if attached is None or attached.source is None:
+        why = (
+            [Callout(_BROKEN, alarm=True), Verbatim(attached.problems)] if attached else [Paragraph(_NO_FILE)]
         )
-        return call.answer_with(note("The map was not added", lead, Verbatim(attached.problems)), "error")
+        claims = TokenClaims("account", {"map": name})
+        return OutgoingMail(note("The map was not added", *why), "error", call.account, claims=claims)
     maps.add(call.context, name, attached.source, call.account)
     blocks: list[Block] = [
         Callout(f"The map {name} is added, and any member can now play on it."),

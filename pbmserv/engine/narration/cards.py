@@ -58,6 +58,8 @@ def trade_sentence(game_map: GameMap, trade: Trade, player: PlayerId, voice: Voi
 
 
 def placement_sentence(what: str, where: str, player: PlayerId, by_server: bool, voice: Voice) -> str:
+    if player in voice.half_seen:
+        return f"{voice.subject(player)} was seen to place {what}: {where}."
     if by_server:
         return f"The server placed {what} for {voice.who(player)}: {where}."
     return f"{voice.subject(player)} placed {what}: {where}."

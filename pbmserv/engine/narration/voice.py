@@ -1,14 +1,16 @@
 """Words for players and their forces."""
 
-from pbmserv.engine.view import Holding, Names, PlayerId, Unseen
+from pbmserv.engine.view import Holding, Names, PlayerId, Unseen, View
 from pbmserv.prose.words import counted
 
 
 class Voice:
     """Names the players to one reader, who is `you`."""
 
-    def __init__(self, reader: PlayerId | None, names: Names) -> None:
+    def __init__(self, reader: PlayerId | None, names: Names, view: View | None = None) -> None:
         self.reader = reader
+        # The players whose deeds the fog may partly hide.
+        self.half_seen = {row.player for row in view.standings if row.hidden} if view else set()
         self._names = names
 
     def who(self, player: PlayerId) -> str:

@@ -102,7 +102,11 @@ class OrderParser(Generic[OrderT]):
         return orders if all(orders) else None
 
     def read_lines(self, body: Sequence[BodyLine], names: Names) -> Script[OrderT]:
-        players = _players(names) if PLAYER in self._formal.grammar.kinds else ()
+        players = _players(names)
+        if PLAYER not in self._formal.grammar.kinds:
+            # Without them, what is remembered of a line serves every table.
+            text = "\n".join([line.text for line in body]).lower()
+            players = players if any(name in text for name, _ in players) else ()
         effort, known = Effort(), dict[str, LineReading]()
 
         def read(line: str) -> LineReading:

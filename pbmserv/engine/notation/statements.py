@@ -17,11 +17,21 @@ Amount = int | Literal["all", "rest", "half", "mine"]
 THERE, EVERYWHERE = " there", " everywhere"
 
 
+class Holder(Struct, frozen=True):
+    """Whose a clause says that a territory is. `player` is None if the `name` is no player's."""
+
+    territory: str
+    name: str
+    player: str | None = None
+    is_mate: bool = False
+
+
 class Intent(Struct, frozen=True):
     """What a clause of English asks for. Whatever it leaves unsaid is None or empty.
 
     `action` is its verb's class in grammar/english.lark, in lower case. A clause with no verb has `put`,
     `arrow` (source first, as in the manual), `send` or, if it is only a piece of an order, nothing.
+    `then Japan` is `onward`, from where the clause before it ended.
     """
 
     action: str = ""
@@ -40,6 +50,7 @@ class Intent(Struct, frozen=True):
     # The seas that a name may mean: `Atlantic` is two.
     seas: tuple[str, ...] = ()
     player: str | None = None
+    holders: tuple[Holder, ...] = ()
 
     @property
     def places(self) -> set[str]:

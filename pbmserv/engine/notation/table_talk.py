@@ -13,6 +13,9 @@ _END = r"[\s.!]*$"
 _WORD = re.compile(rf"\s*(show|propose|accept|reject)(?: (?:a |the )?draw)?{_END}", re.IGNORECASE)
 _RESIGN = re.compile(rf"\s*resign(?: +(board\b))?(?: *#?([0-9]{{1,9}}))?{_END}", re.IGNORECASE)
 _PRESS = re.compile(r"\s*press(?:\s+to)?(?=[\s:]|$)([^:]*):?(.*)", re.IGNORECASE)
+_SAY = re.compile(
+    r"\s*(?:@\w|team ?:|(?:please )?tell \w|(?:message |to ){1,2}[\w ,.-]{1,40}:)", re.IGNORECASE
+)
 # On a line of its own however it is spelt, or in capitals after the last words.
 _END_PRESS = re.compile(rf"(?:\s*(?i:end[ _-]?press)|([^|].*) ENDPRESS){_END}")
 _CONSENT = re.compile(
@@ -42,7 +45,10 @@ NEW_PASSWORD = re.compile(r"\s*(?:new )?password(?: is)?[\s:=]+(\S.*)", re.IGNOR
 
 @dataclass(frozen=True)
 class TalkRequest:
-    """One piece of table talk: show, propose, accept, reject, resign, press, or a stray endpress."""
+    """One piece of table talk: show, propose, accept, reject, resign, press, or a stray endpress.
+
+    `pbmserv.engine.notation.addressing` adds say and unsaid.
+    """
 
     number: int
     text: str
@@ -161,5 +167,5 @@ def confirms(lines: Sequence[str]) -> bool:
 def is_talk(line: str) -> bool:
     """Whether a line could be read as table talk, YES or a password, so the server must not write it bare."""
     return any(
-        pattern.match(line) for pattern in (_WORD, _RESIGN, _PRESS, _END_PRESS, _CONSENT, NEW_PASSWORD)
+        pattern.match(line) for pattern in (_WORD, _RESIGN, _PRESS, _END_PRESS, _SAY, _CONSENT, NEW_PASSWORD)
     )

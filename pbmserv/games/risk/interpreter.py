@@ -5,7 +5,7 @@ A mail is written before its dice fall. So a line is settled only if it means th
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Literal, cast
+from typing import Literal, NoReturn, cast
 
 from msgspec.structs import replace
 
@@ -40,6 +40,8 @@ class RiskInterpreter(Interpreter[RiskOrder]):
                 return self._hold(intent)
             case "defend":
                 return [self._defence(intent)]
+            case "onward":
+                self._refuse_onward(intent)
         if self._is_placing(intent):
             return self._placements(intent)
         if action not in (*_HOSTILE, *_FRIENDLY, "send", "arrow"):
@@ -73,6 +75,20 @@ class RiskInterpreter(Interpreter[RiskOrder]):
                 End() if not self.view.due.get(self.view.seat or "") else Pass(),
             )
         return []
+
+    def _refuse_onward(self, intent: Intent) -> NoReturn:
+        """In `China attacks Mongolia, then Japan`, either of the two may be meant to attack."""
+        assert intent.source and intent.target
+        earlier = () if self.has_no_board else self.situation.before[-1:]
+        sources = [intent.source, *(each.party.source for each in earlier if isinstance(each, Attack))]
+        near = [code for code in sources if code in self.map.entrances[intent.target]]
+        refuse(
+            "no-source",
+            f"say which armies go on to {intent.target}",
+            *(Intent("attack", code, intent.target, "all") for code in near),
+            advice="give each attack a line, with where it comes from and how many go",
+            guess="for instance",
+        )
 
     def _defence(self, intent: Intent) -> Order:
         limits = dict(intent.limits)

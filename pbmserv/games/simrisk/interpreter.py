@@ -1,6 +1,7 @@
 """What plain English comes to in Simultaneous Risk."""
 
 from collections.abc import Sequence
+from typing import NoReturn
 
 from msgspec.structs import replace
 
@@ -23,6 +24,14 @@ _MARCHING = ("arrow", "send", "move", "attack", "transport", "overrun")
 _REINFORCING = ("reinforce", "fortify")
 
 
+def _refuse_second_step(way: str | None, target: str | None) -> NoReturn:
+    refuse(
+        "one-border",
+        f"armies cross one border a turn, so those that reach {way} cannot go on to {target} yet",
+        advice="order that on a later turn, or say where other armies come from",
+    )
+
+
 class SimriskInterpreter(Interpreter[SimOrder]):
     def interpret(self, intent: Intent) -> Sequence[Order]:
         action = intent.action
@@ -41,6 +50,8 @@ class SimriskInterpreter(Interpreter[SimOrder]):
                 return self._hold(intent)
             case "put":
                 return self.placements(intent)
+            case "onward":
+                _refuse_second_step(intent.source, intent.target)
         if action in _REINFORCING and not intent.source:
             return self._reinforce(intent)
         if action not in (*_MARCHING, *_REINFORCING):
@@ -159,7 +170,11 @@ class SimriskInterpreter(Interpreter[SimOrder]):
         assert intent.target
         if intent.action == "attack":
             self.require_hostile(intent.target, replace(intent, action="send"))
-        return self.the_one(self._sources(intent, intent.target), intent, "source")
+        sources = self._sources(intent, intent.target)
+        for order in () if sources else self.situation.before:
+            if isinstance(order, Move) and order.target in self.map.entrances[intent.target]:
+                _refuse_second_step(order.target, intent.target)
+        return self.the_one(sources, intent, "source")
 
     def _sources(self, intent: Intent, target: str) -> list[str]:
         """His territories from which the march could start."""

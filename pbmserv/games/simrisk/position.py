@@ -92,7 +92,8 @@ def _taken(given: _Position, state: State, player: PlayerId) -> tuple[turn.Plan,
 
 def _revised(given: _Position, state: State, player: PlayerId) -> Submitted[Sheet[SimOrder]]:
     notation = NOTATION.on_map(state.map)
-    script = orders_for_now(given.orders[player], notation, {}, Horizon(given.turn or None, TURNS_AHEAD))
+    names = dict(zip(state.players, state.players, strict=True))
+    script = orders_for_now(given.orders[player], notation, names, Horizon(given.turn or None, TURNS_AHEAD))
     script = notation.settle(script, partial(views.view, state, player))
     return revise(Sheet(), script, False, partial(turn.faults, state, player))
 

@@ -208,6 +208,11 @@ def _with_places_of(intent: Intent, roles: Roles, before: Precedent, is_sequel: 
     last, has_verb = before.intent, bool(_verb_of(roles))
     if intent.source == THERE and last.target:
         return replace(intent, source=last.target)
+    is_a_place_alone = (
+        intent == Intent(intent.action, target=intent.target) and intent.target and not has_verb
+    )
+    if is_sequel and is_a_place_alone and last.target and (last.source or not before.marks):
+        return Intent("onward", last.target, intent.target)
     if intent.action in _NAVAL or (intent.count is None and not intent.units):
         return intent
     if last.action == "hold" and last.keep is not None:

@@ -11,11 +11,13 @@ from msgspec.structs import replace
 from pbmserv.engine import cards
 from pbmserv.engine.holdings import held_by, owner_of
 from pbmserv.engine.maps import load_map
+from pbmserv.engine.notation.english.holders import PRONOUNS
 from pbmserv.engine.notation.statements import (
     EVERYWHERE,
     THERE,
     Doubt,
     DoubtError,
+    Holder,
     Intent,
     Meaning,
     mends_of,
@@ -78,7 +80,29 @@ class Interpreter(Generic[OrderT]):
             refuse("no-territory", 'it is not clear where "there" is', advice=f"name the {self.place_word}")
         if EVERYWHERE in intent.places and not (intent.action == "put" and isinstance(intent.count, int)):
             self.unknown()
-        return cast("Sequence[OrderT]", self.interpret(intent))
+        plain = replace(intent, holders=()) if intent.holders else intent
+        for holder in intent.holders:
+            if holder.territory in intent.places:
+                self._check_holder(plain, holder)
+        return cast("Sequence[OrderT]", self.interpret(plain))
+
+    def _check_holder(self, intent: Intent, holder: Holder) -> None:
+        """Refuse what rests on a mistake about who holds a territory, or would make an attack of a gift."""
+        code, view = holder.territory, self.view
+        owner = view.unseen[code].owner if code in view.unseen else owner_of(view.board, code)
+        if intent.action == "put" and self.is_mates(code):
+            refuse("mate", f"{code} is your mate's, and new armies go only on your own territories")
+        is_as_said = self.is_mates(code) if holder.is_mate else owner is not None and owner == holder.player
+        if not is_as_said and holder.name.lower() not in PRONOUNS:
+            cause = f'your report does not show {code} as held by "{holder.name}"'
+            refuse("whose-territory", cause, intent, advice="name the territory alone")
+        if code != intent.target or intent.action == "put":
+            return
+        if intent.action == "attack":
+            self.require_hostile(code, replace(intent, action="move"))
+        elif not self.is_friendly(code):
+            cause = f"{code} is no mate's, so armies sent there attack it"
+            refuse("no-mate", cause, replace(intent, action="attack"), advice="only a mate can be given any")
 
     def interpret(self, intent: Intent) -> Sequence[Order]:
         self.unknown()

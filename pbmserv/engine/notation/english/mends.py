@@ -15,6 +15,7 @@ from pbmserv.engine.notation.english.attempts import AttemptDetector
 from pbmserv.engine.notation.english.clauses import Precedent
 from pbmserv.engine.notation.english.terms import BREAK, MOST_WORDS_A_NAME, spoken, stray_runs, vocabulary
 from pbmserv.engine.notation.grammar import Grammar
+from pbmserv.engine.notation.phrases import Players
 from pbmserv.engine.notation.spelling import PlaceNames
 from pbmserv.engine.notation.statements import Doubt, Intent, Meaning, Mend, unreadable
 from pbmserv.engine.notation.tokens import BAD_NUMBER, COUNT, MOST_DIGITS, PLAYER, TERRITORY, WORD, Token
@@ -60,7 +61,9 @@ class Explainer:
         detector: AttemptDetector,
         examples: Sequence[str],
         reread: Reread,
+        players: Players,
     ) -> None:
+        self._player_names = dict(players)
         self._grammar = grammar
         self._place_names = place_names
         self._detector = detector
@@ -117,8 +120,16 @@ class Explainer:
         any_land = next(iter(self._place_names.map.territories))
         if not named and not wording.respelt(runs, [[any_land]] * len(runs)):
             return None
+        if typed.lower() in self._player_names:
+            return Doubt("no-territory", f'"{typed}" is a player', advice="name the territory that you mean")
         advice = "use a code or a name from your report"
+        named = tuple(replace(mend, label=self._in_full(mend.label)) for mend in named)
         return Doubt("no-territory", f'no territory "{typed}"', named, "did you mean {}?", advice)
+
+    def _in_full(self, code: str) -> str:
+        """A code with its name, unless it is only the start of that."""
+        land = self._place_names.map.territories.get(code)
+        return f"{code} ({land.name})" if land and not land.name.lower().startswith(code) else code
 
     def _spelt(self, word: str) -> str:
         return word.upper() if word in self._detector.openers else word

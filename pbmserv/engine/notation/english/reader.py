@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from pbmserv.engine.notation.english.attempts import AttemptDetector
 from pbmserv.engine.notation.english.brackets import as_aside, is_continuation
 from pbmserv.engine.notation.english.clauses import Precedent
+from pbmserv.engine.notation.english.holders import without_holders
 from pbmserv.engine.notation.english.mends import Explainer
 from pbmserv.engine.notation.english.parts import Part, clauses, split
 from pbmserv.engine.notation.english.sentences import Sentence, SentenceReader
@@ -22,7 +23,7 @@ from pbmserv.engine.notation.phrases import (
     with_player_at,
     with_players,
 )
-from pbmserv.engine.notation.statements import Doubt, Effort, Intent, Meaning, Statement
+from pbmserv.engine.notation.statements import Doubt, Effort, Holder, Intent, Meaning, Statement
 from pbmserv.engine.notation.tokens import Token
 from pbmserv.engine.orders import Order
 
@@ -44,7 +45,7 @@ class EnglishReader:
     ) -> None:
         self._formal, self._detector, self._players = formal, detector, players
         names = formal.place_names
-        explainer = Explainer(formal.grammar, names, detector, examples, self.meanings)
+        explainer = Explainer(formal.grammar, names, detector, examples, self.meanings, players)
         self._explaining = SentenceReader(names, detector, explainer.doubt)
         self._silent = SentenceReader(names, detector, lambda *_: _UNEXPLAINED)
         self.intent_of = lru_cache(_ORDERS_REMEMBERED)(self._intent_of)
@@ -147,9 +148,14 @@ class EnglishReader:
             elif terms:
                 runs = list(split(terms, within))
                 effort.spend(sum(bool(run) for _, run in runs) or 1)
-                for statement in reader.statements(
-                    self._sentence(runs, tokens, listed, formal, stop, line), before
-                ):
+                said = list(
+                    reader.statements(self._sentence(runs, tokens, listed, formal, stop, line), before)
+                )
+                plain, holders = without_holders(terms, line, self._players)
+                if holders:
+                    sentence = self._sentence(list(split(plain, within)), tokens, listed, formal, stop, line)
+                    said = _with_holders(list(reader.statements(sentence, before)), holders) or said
+                for statement in said:
                     effort.spend(isinstance(statement.meaning, Doubt) * _CLAUSES_A_REFUSAL)
                     yield statement
             tokens = []
@@ -186,6 +192,18 @@ class EnglishReader:
             if marked := with_player_at(tokens, position, line, self._players):
                 return marked
         return tokens
+
+
+def _with_holders(said: Sequence[Statement], holders: Sequence[Holder]) -> list[Statement]:
+    """Statements that were read without their holders' names, with them. None if they are only talk."""
+
+    def held(each: Statement) -> Statement:
+        if not isinstance(intent := each.meaning, Intent):
+            return each
+        own = tuple(holder for holder in holders if holder.territory in intent.places)
+        return replace(each, meaning=replace(intent, holders=own))
+
+    return [held(each) for each in said] if any(each.meaning is not None for each in said) else []
 
 
 def _counts(said: Sequence[Statement]) -> tuple[int, int]:

@@ -15,7 +15,7 @@ class Teller(Voice):
     """Names the players and the places of a view to one reader."""
 
     def __init__(self, reader: PlayerId | None, names: Names, view: View) -> None:
-        super().__init__(reader, names)
+        super().__init__(reader, names, view)
         self.map = load_map(view.map)
 
     def place(self, code: str) -> str:

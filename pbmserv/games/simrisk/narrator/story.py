@@ -21,7 +21,7 @@ class Story(Voice):
     """Tells a turn. No number stands next to a territory's name, so no piece of a line is an order."""
 
     def __init__(self, view: SimView, events: Events, names: Names) -> None:
-        super().__init__(view.seat, names)
+        super().__init__(view.seat, names, view)
         self._view = view
         self._events = events
         self._map = load_map(view.map)
@@ -173,6 +173,7 @@ class Story(Voice):
                     for gift, count in gifts(self._view, events).items()
                 ),
             ),
+            *section(f"Other marches seen{when}", self._quiet_marches() if when and self._view.fog else ()),
             *section(f"At the edge of the fog{when}", self._half_seen_marches()),
             *section(f"Within the fog{when}", self._unseen_changes()),
             *section("Out of the game", map(self._elimination, events.falls)),
@@ -245,6 +246,18 @@ class Story(Voice):
             if deeds:
                 items.append(Item(f"{self.subject(player)} {', and '.join(deeds)}.", player))
         return items
+
+    def _quiet_marches(self) -> Iterator[Item]:
+        """Those of others that no clash, battle or gift tells of."""
+        events = self._events
+        clashed = {column for each in events.crossings for column in (each.larger, each.smaller)}
+        fought_over, given = {battle.territory for battle in events.battles}, gifts(self._view, events)
+        for march in events.marches:
+            is_given = any((gift.giver, gift.territory) == (march.player, march.target) for gift in given)
+            is_told = is_given or march in clashed or march.target in fought_over
+            if not is_told and march.player != self.reader and HIDDEN not in (march.source, march.target):
+                column = f"{self.whose(march.player)} {march.count} came out of {self._name(march.source)}"
+                yield Item(f"{self._place(march.target)}: {column}.", march.player)
 
     def _half_seen_marches(self) -> Iterator[Item]:
         for march in self._events.marches:
