@@ -236,6 +236,7 @@ def _add_invitations() -> None:
         link("invitations", "offer_id", "offers", "CASCADE", nullable=False),
         link("invitations", "account_id", "accounts", "CASCADE"),
         *required(sa.Text, "address", "name", "status", "part"),
+        sa.Column("place", sa.Integer(), nullable=False),
         *required(sa.Boolean, "is_organiser", "was_asked_again", "has_unproved_yes"),
         sa.PrimaryKeyConstraint("id", name="pk_invitations"),
         sqlite_autoincrement=True,

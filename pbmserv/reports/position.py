@@ -63,8 +63,8 @@ class Position:
         view = self._view
         if not row.hidden or view.options.get("fog") != "light":
             return row
-        places = (*view.board.values(), *view.unseen.values())
-        return replace(row, territories=sum(each.owner == row.player for each in places))
+        unseen = sum(each.owner == row.player for each in view.unseen.values())
+        return replace(row, territories=len(held_by(self._map, view.board, row.player)) + unseen)
 
     def neighbours(self) -> list[Block]:
         """Who is next to each of the seat's territories, fronts first. Behind bars: it is nearly orders."""

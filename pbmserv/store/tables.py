@@ -345,7 +345,7 @@ class Offer(Base):
     started_board_id: Mapped[int | None] = _part_of("boards", index=True)
 
     invitations: Mapped[list["Invitation"]] = relationship(
-        back_populates="offer", cascade="all, delete-orphan", order_by="Invitation.id"
+        back_populates="offer", cascade="all, delete-orphan", order_by="(Invitation.place, Invitation.id)"
     )
     master: Mapped[Account | None] = relationship()
     season: Mapped["Season | None"] = relationship(back_populates="offer", cascade="all, delete-orphan")
@@ -372,6 +372,8 @@ class Invitation(Base):
     # A yes has come in his name that counts only once he confirms it.
     has_unproved_yes: Mapped[bool] = mapped_column(default=False)
     part: Mapped[Part] = mapped_column(Text, default="player")
+    # Below zero for those whom the organiser has lined up in teams.
+    place: Mapped[int] = mapped_column(default=0)
 
     offer: Mapped[Offer] = relationship(back_populates="invitations")
     account: Mapped[Account | None] = relationship(lazy="selectin")

@@ -15,7 +15,7 @@ from pbmserv.club.invitations import offers
 from pbmserv.club.seasons import scoring
 from pbmserv.club.seasons.terms import format_of
 from pbmserv.engine.maps import is_at_hand, load_map, name_in
-from pbmserv.engine.maps.choosing import MAP
+from pbmserv.engine.maps.choosing import MAP, SHIPPED, USUAL_MAP
 from pbmserv.engine.options import TURNS, Option, Options, OptionValue
 from pbmserv.engine.teams import TEAMS
 from pbmserv.games import GAMES
@@ -37,6 +37,7 @@ _ANSWERS: dict[InvitationStatus, str] = {
 }
 _EXAMPLES = ("yes, classic", "yes, one turn a day", "yes, and add a bot", "yes, and add sam@example.org")
 _SEASON_EXAMPLES = ("yes, five rounds", "yes, with a final", "yes, and add sam@example.org as a reserve")
+_MOST_MAPS_NAMED = 8
 _CALL = "To play, answer this mail with a yes. A plain no is fine too, and so is silence."
 _CONFIRM = (
     "You said yes to all, but the server could not be sure that the mail was yours. To have a seat, answer "
@@ -64,8 +65,18 @@ def proposal(context: Context, offer: Offer, *opening: str | Block) -> Note:
         Heading("To change something"),
         "Say so in your answer, in your own words:",
         Verbatim(_SEASON_EXAMPLES if offer.season else [*_EXAMPLES, "yes, but I will only be the master"]),
+        *_other_maps(context, offer),
         SmallPrint("Nobody has been mailed yet. If you did not mean to start a game, do nothing."),
     )
+
+
+def _other_maps(context: Context, offer: Offer) -> list[str | Block]:
+    if MAP not in GAMES[offer.game].rules.options:
+        return []
+    chosen = name_in(str(offer.terms.get(MAP.name) or USUAL_MAP))
+    others = [each.name for each in maps.listed_maps(context.session) if each.name != chosen]
+    some = listed(others[:_MOST_MAPS_NAMED], "or")
+    return [f"For another map, such as {some}:", Verbatim([f"yes, on the {others[0]} map"])]
 
 
 def progress(context: Context, offer: Offer, subject: str, *opening: str | Block) -> Note:
@@ -282,13 +293,15 @@ def _introduction(context: Context, offer: Offer) -> list[Block]:
 def _terms(context: Context, offer: Offer) -> list[Block]:
     game, chosen = GAMES[offer.game], _chosen(context, offer)
     options = [
-        option for option in game.rules.options if chosen.get(option.name, option.default) != option.default
+        option
+        for option in game.rules.options
+        if chosen.get(option.name, option.default) != option.default or option is MAP
     ]
     lines = [
         f"{game.title}: {game.summary}",
         *(format_of(offer).in_words() if offer.season else ()),
         *_settings(offer).in_words(_seconds_allowed(context, offer)),
-        *(_option_in_words(offer, option, chosen[option.name]) for option in options),
+        *(_option_in_words(offer, option, chosen.get(option.name, option.default)) for option in options),
         *(name for name in ("private", "unrated") if chosen.get(name)),
     ]
     if bots := offers.bots_of(offer):
@@ -312,7 +325,7 @@ def _option_in_words(offer: Offer, option: Option, value: OptionValue) -> str:
     if option.name == TEAMS.name:
         return _teams_in_words(offer, int(str(value)))
     if option.name == MAP.name:
-        return _map_in_words(str(value))
+        return _map_in_words(str(value or USUAL_MAP))
     if option.name == TURNS.name:
         return option.meaning.replace(" N ", f" {value} ")
     chosen = "on" if value is True else "off" if value is False else str(value)
@@ -333,7 +346,7 @@ def _teams_in_words(offer: Offer, count: int) -> str:
 
 
 def _map_in_words(key: str) -> str:
-    size = f", of {territories(len(load_map(key).territories))}" if is_at_hand(key) else ""
+    size = f", of {territories(len(load_map(key).territories))}" if key in SHIPPED or is_at_hand(key) else ""
     return f"on the map {name_in(key)}{size}"
 
 

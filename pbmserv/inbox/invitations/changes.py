@@ -6,7 +6,9 @@ to ask for something else is kept as unread, and he is asked before anyone is in
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from difflib import get_close_matches
 
+from pbmserv.engine.maps.choosing import SHIPPED
 from pbmserv.inbox.invitations.phrases import (
     BOT,
     SEASON_PHRASES,
@@ -15,9 +17,11 @@ from pbmserv.inbox.invitations.phrases import (
     Phrase,
     add_address,
     all_phrases,
+    maps_in,
     unmistakable_phrases,
     zone_phrases,
 )
+from pbmserv.prose.yes_or_no import yes_or_no
 
 _LINES_READ, _CHARACTERS_READ = 20, 500
 
@@ -33,7 +37,7 @@ _FILLER = re.compile(
     r"""\b(?:yes|yeah|yep|ok|okay|sure|please|pls|thanks|thank\ you|cheers|great|good|fine|perfect|sounds
     |looks|go\ ahead|and|but|also|too|plus|then|so|oh|actually|just|only|maybe|though|instead|rather|as\ well
     |now|i'd|i'll|i'm|i|we'd|we'll|we|you|us|it's|it|that|this|them|the|an?|of|for|to|with|in|on|at\ most|at
-    |as|be|is|are|let'?s|let|can|could|shall|should|would|will|like|want|prefer|think|make|do|play|use|have
+    |as|be|is|are|let'?s|let|can|could|shall|should|would|will|like|want|wanted|meant|mean|said|prefer|think|make|do|play|use|have
     |give|go|try|set|put|keep|switch|change|add|invite|ask|include|throw|need|enough|better|each|everyone|all
     |up|send|game|risk|rules|version|mode|variant|one|turned|enabled?|max|limit|about
     |dice|list|faster|slower|numbers)\b|[\W_]""",
@@ -45,16 +49,18 @@ _ASKS_FOR_SOMETHING = re.compile(
         (?!:|$|\ (?:it\ so|them|everyone|all|away|pleasure|the\ (?:default|usual)))
     |\b(?:change|switch|instead|remove|drop|without|except|(?<!n't\ )wait|wrong|hold\ off|turns?|deadlines?
         |maps?|rules|variant|version|mode|faster|slower|quicker|shorter|longer|hours?|days|weeks|teams?
-        |dice|cards|seats?|not\ play\w*|master|run\ the|limit|pause|be\ able
+        |fog|against|versus|vs|dice|cards|seats?|not\ play\w*|master|run\ the|limit|pause|be\ able
         |(?:can|could)\ (?:we|you|i)|{BOT.replace(" ", "[ ]")})\b|@""",
     re.VERBOSE,
 )
+_ON_SOMETHING = re.compile(r"(?:\w+ ){0,2}on (?:the )?[\w-]+(?: [\w-]+)?")
 _ADDS = re.compile(r"\b(?:add|invite|ask|include|forgot|also|too|as well|plus)\b")
 _ADDS_SOMEONE = re.compile(
     r"(?:(?:can|could|will|would|you|we|please|and|also) )*(?:add|invite|ask|include) (?:him|her|them)"
     r"(?: too| as well| please)*"
 )
 _NEGATION = re.compile(r"\b(?:not|no|never|don'?t|instead|wrong)\b")
+_DENIED = re.compile(r"\b(?:not|no|never|don'?t|instead|wrong|without)\b[^,.;!?]*$")
 # Stands in a line for the phrase of that number, as a character for private use.
 _MARKS = 0xE000
 _MARK = re.compile("[\ue000-\uf8ff]")
@@ -66,10 +72,14 @@ def read_changes(
     is_userid: Callable[[str], bool] = lambda _: False,
     writer: str = "",
     is_season: bool = False,
+    maps: Sequence[str] = SHIPPED,
 ) -> Changes:
     """`names` are the lower-case ways of naming those in the offer, and `writer` is his own name."""
     changes = Changes()
-    phrases = [*SEASON_PHRASES * is_season, *all_phrases(names)]
+    phrases = [
+        *SEASON_PHRASES * is_season,
+        *all_phrases(names, maps_in(" ".join(_own_words(lines, writer)), maps)),
+    ]
     is_adding = True
     for line in _own_words(lines, writer):
         marked, found = _mark_phrases(_COLON_BEFORE_ADDRESS.sub("", line), [*phrases, *zone_phrases(line)])
@@ -78,7 +88,8 @@ def read_changes(
             continue
         is_adding = bool(_ADDS.search(line) or line.endswith((",", ":")) or (is_adding and "@" in line))
         rest = [
-            _read_clause(changes, clause.strip(), found, is_userid) for clause in _CLAUSE_END.split(marked)
+            _read_clause(changes, clause.strip(), found, is_userid, maps)
+            for clause in _CLAUSE_END.split(marked)
         ]
         is_untouched = not found and " ".join(rest).split() == " ".join(_CLAUSE_END.split(marked)).split()
         changes.rest.append(line if is_untouched else ", ".join(filter(None, rest)))
@@ -88,14 +99,18 @@ def read_changes(
     return changes
 
 
-def terms_mentioned(lines: Sequence[str]) -> Changes:
-    """The game and the pace that a mail to friends names in passing. He is shown them before they count."""
-    changes = Changes()
-    for line in _own_words(lines):
-        for pattern, effect in unmistakable_phrases():
-            found = re.search(rf"\b(?:{pattern})\b", line)
-            if found and not _NEGATION.search(line[: found.start()]):
-                effect(changes, found)
+def terms_mentioned(
+    lines: Sequence[str], names: Sequence[str] = (), maps: Sequence[str] = SHIPPED
+) -> Changes:
+    """The terms that a mail to friends names in passing. He is shown them before they count."""
+    changes, text = Changes(), " ".join(_own_words(lines))
+    marked, found = _mark_phrases(
+        "\n".join(_own_words(lines)), unmistakable_phrases(names, maps_in(text, maps))
+    )
+    for mark in _MARK.finditer(marked):
+        if not _DENIED.search(marked[: mark.start()].rpartition("\n")[2]):
+            effect, match = found[ord(mark[0]) - _MARKS]
+            effect(changes, match)
     return changes
 
 
@@ -130,6 +145,7 @@ def _read_clause(
     clause: str,
     found: Sequence[tuple[Effect, re.Match[str]]],
     is_userid: Callable[[str], bool],
+    maps: Sequence[str],
 ) -> str:
     """Note what a clause changes. Returns what else it says."""
     phrases = [found[ord(mark) - _MARKS] for mark in _MARK.findall(clause)]
@@ -139,8 +155,15 @@ def _read_clause(
         changes.added += words
     elif not phrases or (words and not (adds and any(effect is add_address for effect, _ in phrases))):
         typed = " ".join(_MARK.sub(lambda mark: found[ord(mark[0]) - _MARKS][1][0], clause).split())
-        if phrases or _ASKS_FOR_SOMETHING.search(typed):
+        left = " ".join(words)
+        is_strange = bool(words) and yes_or_no([left]) == "unclear"
+        may_be_a_map = is_strange and (
+            _ON_SOMETHING.fullmatch(typed) or get_close_matches(left, maps, cutoff=0.75)
+        )
+        if phrases or may_be_a_map or _ASKS_FOR_SOMETHING.search(typed):
             changes.unread.append(typed)
+        elif is_strange:
+            changes.passed_over.append(typed)
         return typed
     for effect, match in phrases:
         effect(changes, match)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 
 from sqlalchemy import select
@@ -12,7 +11,9 @@ from pbmserv.club.invitations import asking, newcomers, offers, wording
 from pbmserv.club.post import OutgoingMail
 from pbmserv.commands.prepared import PreparedMail
 from pbmserv.engine.notation.reading import read_orders
+from pbmserv.engine.teams import TEAMS
 from pbmserv.games import GAMES, MAIN_GAME
+from pbmserv.inbox.invitations import naming
 from pbmserv.inbox.invitations.changes import terms_mentioned
 from pbmserv.notices import note
 from pbmserv.prose.words import listed
@@ -77,13 +78,25 @@ def _propose(context: Context, mail: PreparedMail) -> OutgoingMail:
         raise PlayError(
             "To start a game, put each friend's own address in To or Cc. A list cannot be invited."
         )
-    _take_terms_mentioned(context, offer, [mail.subject, *mail.typed_lines])
+    problems = _take_terms_mentioned(context, offer, [mail.subject, *mail.typed_lines])
     left_out = f"{listed(lists[:3])} is left out, since only people can be invited, and no list."
-    return asking.mail_for(context, organiser, wording.proposal(context, offer, *[left_out] * bool(lists)))
+    return asking.mail_for(
+        context, organiser, wording.proposal(context, offer, *[left_out] * bool(lists), *problems)
+    )
 
 
-def _take_terms_mentioned(context: Context, offer: Offer, lines: Sequence[str]) -> None:
-    """They were written for his friends, so what the server cannot take is no error."""
-    with suppress(PlayError), context.attempt():
-        mentioned = terms_mentioned(lines)
-        offers.change_terms(context, offer, mentioned.game or offer.game, mentioned.terms)
+def _take_terms_mentioned(context: Context, offer: Offer, lines: Sequence[str]) -> list[str]:
+    """They were written for his friends, so one that fails is no error. Returns why each did."""
+    mentioned = terms_mentioned(lines, list(naming.guest_names(offer)), naming.map_names(context))
+    game, problems = mentioned.game or offer.game, []
+    offers.change_terms(context, offer, game, {})
+    for name, value in mentioned.terms.items():
+        try:
+            with context.attempt():
+                offers.change_terms(context, offer, game, {name: value})
+                if name == TEAMS.name and mentioned.line_up:
+                    naming.line_up(offer, mentioned.line_up)
+                offers.try_out(context, offer)
+        except PlayError as error:
+            problems.append(f"What your mail says of the {name} is not in the terms below. {error}")
+    return problems

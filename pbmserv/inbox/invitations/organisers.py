@@ -1,5 +1,7 @@
 """An organiser's answers: his yes, his changes, START and CANCEL."""
 
+from dataclasses import replace
+
 from pbmserv.club import budget
 from pbmserv.club.accounts import members
 from pbmserv.club.boards import dealing
@@ -11,7 +13,7 @@ from pbmserv.commands.prepared import PreparedMail
 from pbmserv.engine.notation.cleaning import shortened
 from pbmserv.engine.options import OptionValue
 from pbmserv.engine.teams import TEAMS
-from pbmserv.inbox.invitations import openings, players
+from pbmserv.inbox.invitations import naming, openings, players
 from pbmserv.inbox.invitations.answer import Answer
 from pbmserv.inbox.invitations.changes import read_changes
 from pbmserv.inbox.invitations.phrases import Changes
@@ -46,17 +48,18 @@ def take(answer: Answer) -> OutgoingMail | None:
             answer,
             "The server could not be sure that your mail was yours. Say it again in answer to this one.",
         )
-    names = _names(offer)
+    names = naming.guest_names(offer)
     changes = read_changes(
         answer.lines,
         list(names),
         lambda name: _is_member(answer, name),
         answer.person.name,
         offer.kind == "season",
+        naming.map_names(answer.context),
     )
     try:
         with budget.action(answer.context):
-            return _carry_out(answer, changes, names)
+            return _with_passed_over(_carry_out(answer, changes, names), changes)
     except PlayError as error:
         return _show(answer, Callout(f"{error} Nothing was changed.", alarm=True), kind="error")
 
@@ -186,6 +189,8 @@ def _apply(answer: Answer, changes: Changes, names: dict[str, Invitation]) -> bo
     bots = (bots if changes.bots is None else changes.bots) + changes.more_bots
     offers.set_bots(offer, bots)
     offers.set_bots(offer, bots + changes.more_easy_bots, EASY_BOT)
+    if changes.line_up:
+        naming.line_up(offer, changes.line_up)
     offers.change_terms(context, offer, changes.game or offer.game, changes.terms | _teams(offer, changes))
     if changes.alters_offer:
         offers.require_playable(context, offer)
@@ -209,6 +214,13 @@ def _show(answer: Answer, *news: str | Block, kind: Kind = "info") -> OutgoingMa
     return answer.reply(wording.progress(context, offer, "Who has answered", *news), kind)
 
 
+def _with_passed_over(mail: OutgoingMail, changes: Changes) -> OutgoingMail:
+    if not changes.passed_over:
+        return mail
+    words = shortened(", ".join(changes.passed_over))
+    return replace(mail, postscript=f'These words were taken for talk, and changed nothing: "{words}".')
+
+
 def _unread(changes: Changes) -> list[str | Block]:
     clauses = [shortened(clause) for clause in changes.unread[:_MOST_UNREAD_SHOWN]]
     return (
@@ -216,22 +228,6 @@ def _unread(changes: Changes) -> list[str | Block]:
         if clauses
         else []
     )
-
-
-def _names(offer: Offer) -> dict[str, Invitation]:
-    """Each way of naming a guest that fits only one of them."""
-    found: dict[str, set[Invitation]] = {}
-    for guest in offers.guests_of(offer):
-        userid = guest.account.name if guest.account else ""
-        for name in (
-            guest.name,
-            *guest.name.split()[:1],
-            guest.address,
-            guest.address.partition("@")[0],
-            userid,
-        ):
-            found.setdefault(name.lower(), set()).add(guest)
-    return {name: guests.pop() for name, guests in found.items() if name and len(guests) == 1}
 
 
 def _is_member(answer: Answer, name: str) -> bool:

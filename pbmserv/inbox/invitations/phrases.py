@@ -9,7 +9,7 @@ from typing import Literal
 from pbmserv.club.boards.settings import SETTINGS
 from pbmserv.club.boards.terms import split_terms
 from pbmserv.club.zones import zone_of_place
-from pbmserv.engine.maps.choosing import NAME, SHIPPED, USUAL_MAP
+from pbmserv.engine.maps.choosing import NAME, USUAL_MAP
 from pbmserv.engine.options import Option, OptionValue, read_switch
 from pbmserv.games import GAMES, MAIN_GAME
 from pbmserv.mail.addresses import read_address
@@ -34,6 +34,8 @@ _DROP = rf"(?:{_DROP}|(?:don'?t|do not|no need to) (?:invite|ask|include|mail|em
 _MASTER = r"(?:(?:the|a|as|as the) )?(?:game ?master|master|gm|referee|ref|umpire|moderator|judge)"
 _NO_NAME = r"the|an?|another|any|no|one|what|which|this|that|same|my|y?our|please"
 _MAP = rf"(?!(?:{_NO_NAME})(?![\w-]))(?P<map>{NAME})"
+# Alone, these hardly mean a map.
+_EVERYDAY_NAMES = frozenset({"quick", "world", "yes", "no", "ok", "okay", "sure", "please", "thanks"})
 _TIME = r"(?P<time>[0-9]{1,2}(?:[:.][0-9]{2} ?(?:am|pm)?| ?(?:am|pm)))"
 _OPTION = r"(?<!\S)(?:[-‐‑‒–—―−]{1,2}[a-z]{2,}(?:=\S*\w)?|[a-z]{2,}=\S*\w)"
 
@@ -56,25 +58,46 @@ class Changes:
     bots: int | None = None
     fills_table: bool = False
     team_size: int = 0
+    # The players side by side, by the names that the reader was given, or as `me`.
+    line_up: list[str] = field(default_factory=list)
     plays: bool | None = None
     is_master: bool = False
     wish: Wish | None = None
     unread: list[str] = field(default_factory=list)
+    # Clauses that seem to be only talk.
+    passed_over: list[str] = field(default_factory=list)
     # His lines without the changes, which may say yes or no.
     rest: list[str] = field(default_factory=list)
 
     @property
     def alters_offer(self) -> bool:
-        return self != Changes(wish=self.wish, unread=self.unread, rest=self.rest)
+        return self != Changes(
+            wish=self.wish, unread=self.unread, passed_over=self.passed_over, rest=self.rest
+        )
 
 
 Effect = Callable[[Changes, re.Match[str]], object]
 Phrase = tuple[str, Effect]
 
 
-def all_phrases(names: Sequence[str]) -> list[Phrase]:
+def all_phrases(names: Sequence[str], maps: Sequence[str]) -> list[Phrase]:
     """In the order in which they are tried. `names` are the ways of naming those in the offer."""
-    return [*_about_people(names), *_PHRASES, *_about_games(), *_about_options()]
+    alone = ((_spoken(name), _term("map", name)) for name in maps if name not in _EVERYDAY_NAMES)
+    return [
+        *_about_people(names),
+        *_about_sides(names),
+        *_about_maps(maps),
+        *_PHRASES,
+        *_about_games(),
+        *_about_options(),
+        *alone,
+    ]
+
+
+def maps_in(text: str, maps: Sequence[str]) -> list[str]:
+    """Those of the club's maps whose names occur in a text, the longest first."""
+    letters = re.sub(r"[\s-]", "", text.lower())
+    return sorted((name for name in maps if name.replace("-", "") in letters), key=len, reverse=True)
 
 
 def zone_phrases(line: str) -> Iterator[Phrase]:
@@ -84,10 +107,19 @@ def zone_phrases(line: str) -> Iterator[Phrase]:
             yield rf"{found[1]} time(?: ?zone)?", _term("zone", zone)
 
 
-def unmistakable_phrases() -> list[Phrase]:
+def unmistakable_phrases(names: Sequence[str], maps: Sequence[str]) -> list[Phrase]:
     """Those that name a term wherever they stand."""
     titles = {name: game.title.lower().removesuffix(" risk") for name, game in GAMES.items()}
-    return [*((f"{title} risk", _set(game=name)) for name, title in titles.items()), *_PACE]
+    return [
+        *((f"{title} risk", _set(game=name)) for name, title in titles.items()),
+        *_about_sides(names),
+        *_about_maps(maps),
+        (rf"on the {_MAP} map", _choose_map),
+        *_PACE,
+        *_TEAMS,
+        *_FOG,
+        ("fog(?: of war)?", _term("fog", True)),
+    ]
 
 
 def _set(**values: object) -> Effect:
@@ -124,7 +156,7 @@ def _add_easy_bots(changes: Changes, found: re.Match[str]) -> None:
 
 
 def _choose_map(changes: Changes, found: re.Match[str]) -> None:
-    changes.terms["map"] = found["map"]
+    changes.terms["map"] = found["map"].replace(" ", "-")
 
 
 def _typed_option(changes: Changes, found: re.Match[str]) -> None:
@@ -154,11 +186,19 @@ _PACE: tuple[Phrase, ...] = (
     (rf"daily {_TURN}", _term("deadline", "1d")),
     (rf"weekly {_TURN}", _term("deadline", "7d")),
 )
+_FOG: tuple[Phrase, ...] = (
+    (r"light fog(?: of war)?", _term("fog", "light")),
+    (r"(?:full|thick) fog(?: of war)?", _term("fog", "full")),
+)
+_TEAMS: tuple[Phrase, ...] = (
+    (r"2 ?vs? ?2 ?vs? ?2", _term("teams", "3")),
+    (r"2 ?vs? ?2|3 ?vs? ?3|(?:two|2) teams(?! of)|in teams(?! of)", _term("teams", "2")),
+)
 _PHRASES: tuple[Phrase, ...] = (
     (r"(?:default|usual|standard|normal|classic) map", _term("map", USUAL_MAP)),
     (rf"map:? {_MAP}(?= please|[,;.!]|$)", _choose_map),
+    (rf"(?<=the )(?!(?:{_NO_NAME}) )(?P<map>{NAME} {NAME}) map", _choose_map),
     (rf"{_MAP} map", _choose_map),
-    (rf"on (?P<map>{'|'.join(SHIPPED)})", _choose_map),
     (
         rf"(?:(?:(?:one|an?|1) )?{_TURN} )?{_EVERY} (?:(?P<count>{_NUMBER}) ?)?(?P<unit>{_UNIT})"
         rf" (?:at|by) {_TIME}",
@@ -184,9 +224,9 @@ _PHRASES: tuple[Phrase, ...] = (
         r"|round)s?(?: long)?",
         lambda changes, found: changes.terms.update(turns=str(_number(found["count"]))),
     ),
-    (r"2 ?vs? ?2 ?vs? ?2", _term("teams", "3")),
+    *_TEAMS,
     (
-        rf"(?P<count>{_NUMBER}) teams(?: of (?:2|3|two|three))?|(?:in )?teams(?! of)|2 ?vs? ?2|3 ?vs? ?3",
+        rf"(?P<count>{_NUMBER}) teams(?: of (?:2|3|two|three))?|(?:in )?teams(?! of)",
         lambda changes, found: changes.terms.update(teams=str(_number(found["count"] or "2"))),
     ),
     (
@@ -195,8 +235,7 @@ _PHRASES: tuple[Phrase, ...] = (
     ),
     (r"(?:no|without)(?: the| any)? dice", _set(game=MAIN_GAME)),
     (r"(?:with|use|roll|want)(?: the| real)? dice", _with_dice),
-    (r"light fog(?: of war)?", _term("fog", "light")),
-    (r"(?:full|thick) fog(?: of war)?", _term("fog", "full")),
+    *_FOG,
     (r"(?:short|quick) (?:game|one)|keep it short", _term("turns", "20")),
     (rf"(?:no|without|remove|drop|lose)(?: the| any)? {BOT}", _set(bots=0)),
     (rf"fill (?:it |up |the |table |rest |empty |other |seats )*with {BOT}", _set(fills_table=True)),
@@ -295,6 +334,39 @@ def _about_people(names: Sequence[str]) -> Iterator[Phrase]:
         yield rf"{_DROP} {several}", drop
         yield rf"(?:leave|take) {several} (?:out|off)", drop
     yield _ADDRESS, add_address
+
+
+def _about_sides(names: Sequence[str]) -> Iterator[Phrase]:
+    """`Me and Bob against Cat and Dan`."""
+    known = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
+    name = rf"(?:{known}|me|myself|i)(?![\w@'])"
+    side = rf"{name}(?:(?:,| and| &| \+) {name}){{1,2}}"
+    against = r",? (?:against|versus|vs?\.?) "
+
+    def line_up(changes: Changes, found: re.Match[str]) -> None:
+        sides = [re.findall(rf"(?<![\w.]){name}", each) for each in re.split(against, found[0])]
+        if len(set(map(len, sides))) > 1:
+            changes.unread.append(found[0])
+        else:
+            changes.line_up = [each for own in sides for each in own]
+            changes.terms["teams"] = str(len(sides))
+
+    if names:
+        yield rf"{side}(?:{against}{side}){{1,2}}", line_up
+
+
+def _about_maps(maps: Sequence[str]) -> Iterator[Phrase]:
+    for name in maps:
+        spoken = _spoken(name)
+        on = "on" if name in _EVERYDAY_NAMES else "on(?: the)?"
+        yield (
+            rf"{spoken} map|map(?::| of| is| called)? {spoken}|{on} {spoken}(?! map| time|/)",
+            _term("map", name),
+        )
+
+
+def _spoken(map_name: str) -> str:
+    return rf"[\"“]?{map_name.replace('-', '[ -]?')}(?!-)[\"”]?"
 
 
 def _about_games() -> Iterator[Phrase]:

@@ -1,0 +1,39 @@
+"""What an organiser may call his guests and the club's maps."""
+
+from collections.abc import Sequence
+
+from pbmserv.club import maps
+from pbmserv.club.context import Context, PlayError
+from pbmserv.club.invitations import offers
+from pbmserv.store.tables import Invitation, Offer
+
+
+def guest_names(offer: Offer) -> dict[str, Invitation]:
+    """Each way of naming a guest that fits only one of them."""
+    found: dict[str, set[Invitation]] = {}
+    for guest in offers.guests_of(offer):
+        userid = guest.account.name if guest.account else ""
+        for name in (
+            guest.name,
+            *guest.name.split()[:1],
+            guest.address,
+            guest.address.partition("@")[0],
+            userid,
+        ):
+            found.setdefault(name.lower(), set()).add(guest)
+    return {name: guests.pop() for name, guests in found.items() if name and len(guests) == 1}
+
+
+def map_names(context: Context) -> list[str]:
+    return [each.name for each in maps.listed_maps(context.session)]
+
+
+def line_up(offer: Offer, named: Sequence[str]) -> None:
+    """Put these people first, in this order, which makes the teams. Raises PlayError."""
+    guests = guest_names(offer)
+    people = [guests.get(name) or offers.organiser_of(offer) for name in named]
+    if len(set(people)) != len(people) or len(people) != offers.seats_hoped_for(offer):
+        raise PlayError("To choose the teams, name each player once.")
+    for each in offer.invitations:
+        each.place = people.index(each) - len(people) if each in people else 0
+    offer.invitations.sort(key=lambda each: each.place)
