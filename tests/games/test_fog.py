@@ -106,6 +106,12 @@ def test_a_clash_on_a_border_of_the_fog_shows_only_who_left_and_who_arrived():
     assert "North Africa" not in told
 
 
+def test_a_march_in_plain_sight_is_told_though_it_took_nothing():
+    state = marching("ind red 2, sia blue 22, chi blue 1, eau yellow 1")
+    told = story(SIMRISK, marched(state, blue="sia 21 -> chi"), "red")
+    assert "China (chi): bob's 21 came out of Siam" in told
+
+
 def test_what_was_last_seen_is_remembered_until_it_is_seen_again():
     state = marched(marching("arg red 2, ven red 1, cam blue 5, eau yellow 1"), blue="cam 4 -> ven")
     assert "You lost Venezuela to bob" in story(SIMRISK, state, "red")

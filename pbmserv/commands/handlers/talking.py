@@ -77,7 +77,7 @@ _TO = r"(?P<to>(?:the )?[\w-]+)"
 
 @request(
     "TELL bob ...",
-    "Send that sentence as press, after a YES.",
+    'Send that line as press. Other wordings, such as "let Bob know", wait for a YES.',
     rf"(?:tell|ask|warn|remind|message|say to) {_TO}[,:]? (?:that )?(?P<guess>.+)",
     rf"let {_TO} know[,:]? (?:that )?(?P<guess>.+)",
     applies=_is_for_a_player,
