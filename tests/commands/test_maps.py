@@ -150,3 +150,9 @@ def test_a_map_that_was_not_added_can_be_sent_in_an_answer(club, first):
     assert "was not added" in refusal.subject
     mended = with_files(write_reply(refusal, "Here it is again"), {"vale.map": CONQUEST})
     assert "The map vale is added" in club.answer_to(mended).words
+
+
+def test_a_mail_to_friends_may_name_a_club_map(club):
+    add(club, {"vale.map": CONQUEST}, "green-vale")
+    offer = club.mail("ann", "Anyone for Risk on the Green Vale map?", headers={"Cc": "sam@example.org"})
+    assert "on the map green-vale" in offer.words

@@ -37,7 +37,6 @@ _ANSWERS: dict[InvitationStatus, str] = {
 }
 _EXAMPLES = ("yes, classic", "yes, one turn a day", "yes, and add a bot", "yes, and add sam@example.org")
 _SEASON_EXAMPLES = ("yes, five rounds", "yes, with a final", "yes, and add sam@example.org as a reserve")
-_MOST_MAPS_NAMED = 8
 _CALL = "To play, answer this mail with a yes. A plain no is fine too, and so is silence."
 _CONFIRM = (
     "You said yes to all, but the server could not be sure that the mail was yours. To have a seat, answer "
@@ -65,18 +64,20 @@ def proposal(context: Context, offer: Offer, *opening: str | Block) -> Note:
         Heading("To change something"),
         "Say so in your answer, in your own words:",
         Verbatim(_SEASON_EXAMPLES if offer.season else [*_EXAMPLES, "yes, but I will only be the master"]),
-        *_other_maps(context, offer),
+        *_other_maps(offer),
         SmallPrint("Nobody has been mailed yet. If you did not mean to start a game, do nothing."),
     )
 
 
-def _other_maps(context: Context, offer: Offer) -> list[str | Block]:
+def _other_maps(offer: Offer) -> list[str | Block]:
     if MAP not in GAMES[offer.game].rules.options:
         return []
     chosen = name_in(str(offer.terms.get(MAP.name) or USUAL_MAP))
-    others = [each.name for each in maps.listed_maps(context.session) if each.name != chosen]
-    some = listed(others[:_MOST_MAPS_NAMED], "or")
-    return [f"For another map, such as {some}:", Verbatim([f"yes, on the {others[0]} map"])]
+    others = [name for name in SHIPPED if name != chosen]
+    return [
+        f"For another map, such as {listed(others, 'or')}, or one that the club has added:",
+        Verbatim([f"yes, on the {others[0]} map"]),
+    ]
 
 
 def progress(context: Context, offer: Offer, subject: str, *opening: str | Block) -> Note:

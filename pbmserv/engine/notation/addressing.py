@@ -39,7 +39,7 @@ _FORMS = tuple(
     )
 )
 _ANOTHER_READER = re.compile(r"(?<!\w)@\w|\btell\b|^(?:and|or|&|not)\b", re.IGNORECASE)
-_SENTENCE_END = re.compile(r"(?<=[.!?;]) ")
+_SENTENCE_END = re.compile(r"(?<=[.!?;]) |, (?=[a-z]{3} (?:[0-9]|all\b))")
 _FIGURES = re.compile(r"[0-9>→]")
 _WHOSE = (
     "this may be an order, or more of your words to {}; put an order above them, "

@@ -1,11 +1,17 @@
 """What an organiser may call his guests and the club's maps."""
 
+import re
 from collections.abc import Sequence
+
+from sqlalchemy import select
 
 from pbmserv.club import maps
 from pbmserv.club.context import Context, PlayError
 from pbmserv.club.invitations import offers
-from pbmserv.store.tables import Invitation, Offer
+from pbmserv.engine.maps.choosing import SHIPPED
+from pbmserv.store.tables import Invitation, MapName, Offer
+
+_CHARACTERS_READ, _WORDS_READ = 5000, 300
 
 
 def guest_names(offer: Offer) -> dict[str, Invitation]:
@@ -26,6 +32,13 @@ def guest_names(offer: Offer) -> dict[str, Invitation]:
 
 def map_names(context: Context) -> list[str]:
     return [each.name for each in maps.listed_maps(context.session)]
+
+
+def maps_mentioned(context: Context, lines: Sequence[str]) -> list[str]:
+    """Those that ship, and the club's that these lines may name. It reads no whole table."""
+    words = re.findall(r"[a-z0-9-]+", " ".join(lines)[:_CHARACTERS_READ].lower())[:_WORDS_READ]
+    names = {"-".join(words[at : at + length]) for at in range(len(words)) for length in (1, 2, 3)}
+    return [*SHIPPED, *context.session.scalars(select(MapName.name).where(MapName.name.in_(names)))]
 
 
 def line_up(offer: Offer, named: Sequence[str]) -> None:

@@ -87,7 +87,7 @@ def _propose(context: Context, mail: PreparedMail) -> OutgoingMail:
 
 def _take_terms_mentioned(context: Context, offer: Offer, lines: Sequence[str]) -> list[str]:
     """They were written for his friends, so one that fails is no error. Returns why each did."""
-    mentioned = terms_mentioned(lines, list(naming.guest_names(offer)), naming.map_names(context))
+    mentioned = terms_mentioned(lines, list(naming.guest_names(offer)), naming.maps_mentioned(context, lines))
     game, problems = mentioned.game or offer.game, []
     offers.change_terms(context, offer, game, {})
     for name, value in mentioned.terms.items():
