@@ -72,6 +72,11 @@ class Wish:
         return self.values.get(name, "")
 
     @property
+    def is_bare_answer(self) -> bool:
+        """Whether it is a mere yes or no, which asks for something only where a draw is on offer."""
+        return self.keyword == "DRAW" and bool(self["yes"] or self["no"])
+
+    @property
     def is_keyword(self) -> bool:
         """Whether it begins with the keyword in capitals, as no ordinary sentence does."""
         return self.text.startswith(self.keyword)

@@ -11,6 +11,7 @@ from pbmserv.mail.incoming.incoming_mail import IncomingMail
 from pbmserv.prose.lines import BodyLine, typed
 from pbmserv.prose.yes_or_no import sounds_automatic, yes_or_no
 
+_MAY_BE_A_ROBOTS = ("AWAY", "ZONE", "NAME", "DRAW")
 _LINES_READ = 40
 _LONGEST_LINE = 200
 _MOST_WORDS_WITHOUT_A_QUOTE = 40
@@ -42,8 +43,8 @@ def is_a_persons_answer(mail: IncomingMail, sender: Sender) -> bool:
         return _is_talk(mail)
     if purpose in ("question", "invitation") and yes_or_no(typed(lines)) != "unclear" and _is_talk(mail):
         return True
-    # Days away in plain words are just what a robot tells.
-    if find_wishes(lines, lambda wish: wish.is_keyword or wish.keyword not in ("AWAY", "ZONE", "NAME")).found:
+    # Days away in plain words, and a bare OK, are just what a robot tells.
+    if find_wishes(lines, lambda wish: wish.is_keyword or wish.keyword not in _MAY_BE_A_ROBOTS).found:
         return True
     return bool(mail.refusal) or read_orders(lines, sender.known.notation, {}).holds_play
 

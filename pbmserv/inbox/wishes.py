@@ -82,7 +82,7 @@ class Wishes:
 
 def find_wishes(
     body: Sequence[BodyLine],
-    applies: Callable[[Wish], bool] = lambda wish: True,
+    applies: Callable[[Wish], bool] = lambda wish: not wish.is_bare_answer,
     seat_names: Collection[str] = (),
 ) -> Wishes:
     """The requests that were typed outside press. Of an away note or a joke, only keywords count."""

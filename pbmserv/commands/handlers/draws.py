@@ -21,7 +21,7 @@ def _is_a_vote(asker: Asker, wish: Wish) -> bool:
         return False
     if seat not in sides.voters(match):
         return False
-    if not (wish["yes"] or wish["no"]):
+    if not wish.is_bare_answer:
         return True
     is_asked = _is_on_offer(asker) and not seat.wants_draw and token.purpose == "orders"
     is_brief = len(asker.mail.body.split()) <= _MOST_WORDS_OF_AN_ANSWER and not token.details.get("seen")
