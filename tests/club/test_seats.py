@@ -132,7 +132,8 @@ def test_three_missed_turns_running_abandon_a_seat(site, start, game):
     notice = only(site, "ann", "notice")
     assert "bob has missed 3 turns running" in notice.words
     assert site.reply(notice, "PROPOSE").kind == "info"
-    assert table.colour_of("bob") not in [entry.get("player") for entry in table.export()["log"]]
+    own = [entry["kind"] for entry in table.export()["log"] if entry.get("player") == table.colour_of("bob")]
+    assert own == ["handover"]
 
 
 def test_sending_orders_starts_the_count_again_and_the_last_reminder_warns(site, start):
