@@ -13,6 +13,8 @@ from pbmserv.store.tables import Account, Career, Seat
 
 # With fewer turns each, the deal decides who is ahead.
 FEWEST_TURNS = 5
+# A game against the clock is meant to be short: half an hour may hold three turns each.
+FEWEST_ROUNDS_BY_CLOCK = 3
 
 # How a side or a seat did, greater for better: whether it stayed, whether it won, and how long it lasted.
 Result = tuple[bool, bool, int]
@@ -90,7 +92,7 @@ def _rivals(match: Match, seat: Seat, among: Collection[Seat]) -> list[Side]:
 def _ran_out_early(match: Match) -> bool:
     """Whether a game's own clock ended it before each had had his turns."""
     by_clock = match.game.clock_began and match.progress.winners and len(match.progress.alive) > 1
-    return bool(by_clock) and match.board.turn < FEWEST_TURNS * len(match.board.seats)
+    return bool(by_clock) and match.board.turn < FEWEST_ROUNDS_BY_CLOCK * len(match.board.seats)
 
 
 def _skills_after(
