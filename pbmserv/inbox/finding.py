@@ -8,6 +8,7 @@ from itertools import islice
 from pbmserv.club.accounts import members
 from pbmserv.commands import parser
 from pbmserv.commands.declaration import DECLARED
+from pbmserv.commands.handlers.help import PAGES, SYNONYMS
 from pbmserv.commands.parser import NotACommandError
 from pbmserv.commands.prepared import Invocation, PreparedMail
 from pbmserv.engine.notation.reading import read_orders
@@ -121,7 +122,8 @@ def _only_begins_with_help(invocation: Invocation, is_subject: bool = False) -> 
     known = {*GAMES, *(keyword for each in DECLARED for keyword in each.keywords)}
     if invocation.head != ("help",) or len(words) < 2 or known.issuperset(words):
         return False
-    return not (is_subject and words[0] in {*known, *_AFTER_HELP})
+    openers = {*known, *_AFTER_HELP, *PAGES, *SYNONYMS}
+    return " ".join(words) not in SYNONYMS and not (is_subject and words[0] in openers)
 
 
 def _is_wish(line: str, invocation: Invocation, sender: Sender) -> bool:

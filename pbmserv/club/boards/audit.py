@@ -111,13 +111,18 @@ def details_of(entry: AuditEntry) -> Details:
 
 
 def last_try(match: Match, seat: Seat) -> AuditEntry | None:
-    """The latest mail of the open turn in which the seat's holder may have meant to give orders."""
+    """The latest mail of the open turn in which the seat's holder may have failed to give orders."""
+    # One that was taken whole may have been a plan, which is secret.
+    return _latest(match, seat, (*_NO_TRY_AT_ORDERS, "taken"))
+
+
+def _latest(match: Match, seat: Seat, passed_over: Sequence[str]) -> AuditEntry | None:
     board = match.board
     own = [
         entry
         for entry in entries(match, board.turn, board.turn)
         if (entry.opening, entry.account_id) == (board.opening, seat.account_id)
-        and entry.outcome not in _NO_TRY_AT_ORDERS
+        and entry.outcome not in passed_over
     ]
     # A "thanks" does not make an earlier refusal untrue.
     return max(own, key=lambda entry: (entry.outcome != "no orders", entry.id), default=None)
@@ -125,7 +130,7 @@ def last_try(match: Match, seat: Seat) -> AuditEntry | None:
 
 def unmended(match: Match, seat: Seat) -> list[str]:
     """The lines that were refused of the seat's last orders for the open turn."""
-    entry = last_try(match, seat)
+    entry = _latest(match, seat, _NO_TRY_AT_ORDERS)
     details = details_of(entry) if entry else _NO_DETAILS
     return [text for text, _ in (*details.refused, *details.secret_refused)]
 

@@ -34,7 +34,7 @@ PAGES = {
     "asking": "replies",
     "master": "masters",
 }
-_SYNONYMS = {
+SYNONYMS = {
     "rules": MAIN_GAME,
     "invitation": "invitations",
     "rating": "ratings",
@@ -52,7 +52,7 @@ _SYNONYMS = {
 @command("help [TOPIC...]", "The manual: a topic, a game or a command.", "looking")
 def help_topic(call: Call) -> OutgoingMail:
     topic = call["TOPIC"].lower().strip(" .!?")
-    return call.answer_with(_topic(_SYNONYMS.get(topic, topic)))
+    return call.answer_with(_topic(SYNONYMS.get(topic, topic)))
 
 
 @command("GAME help [TOPIC...]", "The rules of a game, its orders and its options.", "looking")
@@ -81,15 +81,13 @@ def help_game(call: Call) -> OutgoingMail:
     r"(?P<guess>how (?:do I|can I|should I|to) (?:send|give|write|enter|submit|type|place|put|deploy|move"
     r"|attack"
     r"|fortify|reinforce|trade|cash|use|make|take my)\b[^,]{0,40})",
-    applies=lambda asker, wish: (
-        _SYNONYMS.get(wish["topic"].lower(), wish["topic"].lower()) in ("", *topics())
-    ),
+    applies=lambda asker, wish: SYNONYMS.get(wish["topic"].lower(), wish["topic"].lower()) in ("", *topics()),
     takes_questions=True,
 )
 def help_by_reply(call: RequestCall) -> OutgoingMail:
     match, topic = call.asker.match, call.wish["topic"].lower()
     return call.asker.answer_with(
-        _topic(match.game.name if match and topic == "rules" else _SYNONYMS.get(topic, topic))
+        _topic(match.game.name if match and topic == "rules" else SYNONYMS.get(topic, topic))
     )
 
 
