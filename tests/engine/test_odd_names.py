@@ -16,6 +16,12 @@ MAP = add_map("odd", read(grid([name.strip() for name in NAMES.split(",")])).map
 CODES = {land.name: code for code, land in MAP.territories.items()}
 
 
+@pytest.fixture(autouse=True)
+def at_hand():
+    """Other tests make the process forget its maps."""
+    add_map("odd", MAP.source)
+
+
 def script_of(text, game="simrisk"):
     return read_orders(lines_of(text), game_on(game, MAP.name).notation, BY_COLOUR).script
 
