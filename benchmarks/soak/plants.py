@@ -8,7 +8,7 @@ from unittest import mock
 from benchmarks.soak.ledger import ORDERS, RECORDS, SECRETS, TURNS
 from pbmserv.club.boards import match, orders
 from pbmserv.engine.dice import Dice
-from pbmserv.service import intake, ticker
+from pbmserv.service import duplicates, ticker
 
 _calls = itertools.count(1)
 
@@ -30,7 +30,7 @@ def _lose_orders():
 
 
 def _forget_duplicates():
-    return mock.patch.object(intake, "_duplicate_key", lambda *_: uuid.uuid4().hex)
+    return mock.patch.object(duplicates, "key_of", lambda *_: uuid.uuid4().hex)
 
 
 def _lift_fog():
