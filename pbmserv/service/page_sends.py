@@ -71,7 +71,7 @@ def send_orders(server: Server, match: Match, seat: Seat, stamp: Stamp, text: st
         if stamp[:2] != present[:2] or stamp.sends < present.sends - MOST_REMEMBERED:
             return Answer("stale", note("", _why_stale(match)))
         # A mail's Date has whole seconds, and one that follows in the same second must not seem older.
-        now = watch.latest_time(server).replace(microsecond=0)
+        now = watch.likeliest_time(server).replace(microsecond=0)
         mail = PreparedMail(sender="", written_at=now, lines=tuple(lines_of(_cleaned(text))))
         answer = ordering.take_orders(match, seat, mail, None)
         has_run = stamp.opening != match.board.opening

@@ -8,6 +8,7 @@ from sqlalchemy import func, select
 
 from pbmserv.club.boards.match import find_match
 from pbmserv.service import health, outbox, ticker
+from pbmserv.service.mailer import Mailer
 from pbmserv.service.timekeeping import watch
 from pbmserv.store import allowances, leases
 from pbmserv.store import site as site_values
@@ -15,6 +16,7 @@ from pbmserv.store.tables import Account, OutboxMail, Token
 from tests.club.conftest import club_and_snapshot, site, start
 from tests.club.table import heard, make_admin, only
 from tests.harness import START, Site, password_of, write_reply
+from tests.web.players import send, signed_in
 
 __all__ = ["club_and_snapshot", "site", "start"]
 
@@ -286,6 +288,26 @@ def test_new_orders_count_when_the_clock_is_an_hour_back(site, start, dated):
         late = site.reply(site.latest("ann"), f"{first} 2", date=true_time - 10 * MINUTE)
         assert "written before your last orders" in late.words
     assert table["orders"]["ann"] == (f"{second} 1",) and table.deadline == START + 3 * DAY + 3 * MINUTE
+
+
+@pytest.mark.parametrize("leaps", [(YEAR, -YEAR), (3 * DAY, -3 * DAY), (-20 * DAY,), (-HOUR,)])
+def test_orders_from_the_page_keep_their_place_among_mails_after_a_leap(site, start, leaps, monkeypatch):
+    monkeypatch.setattr(
+        site.server, "settings", msgspec.structs.replace(site.server.settings, web_url="http://club.test")
+    )
+    site.mailer = Mailer(site.server)
+    table, page = start(terms="--deadline=7d"), signed_in(site, "ann")
+    report, land = site.latest("ann"), table.lands_of("ann")[0]
+    site.tick(hours=2)
+    true_time = site.now
+    for leap in leaps:
+        at(site, site.now + leap)
+    assert send(page, f"{land} 1").json()["status"] == "taken"
+    delayed = site.reply(report, f"{land} 2", date=true_time - 10 * MINUTE)
+    assert "written before your last orders" in delayed.words
+    site.now += 10 * MINUTE
+    site.reply(report, f"{land} 3", date=true_time + 10 * MINUTE)
+    assert table["orders"]["ann"] == (f"{land} 3",)
 
 
 @pytest.mark.parametrize(("kind", "leap"), [("real", YEAR), ("stopped", EPOCH - START)], ids=str)

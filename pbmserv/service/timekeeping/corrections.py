@@ -30,6 +30,9 @@ from pbmserv.store.tables import (
 
 Stamp = InstrumentedAttribute[Any]
 
+# After a leap back of no more than this, the players' own clocks may still show the later time.
+SMALL_LEAP = timedelta(days=1)
+
 # Times that something is counted from, which a wrong clock would cut short or draw out.
 _BEGINNINGS: tuple[Stamp, ...] = (
     Token.issued_at,
@@ -71,8 +74,7 @@ def _after_being_ahead(context: Context, wrong: WasAhead) -> int:
     )
     for end in (OutboxMail.not_before, Lease.expires_at):
         _set(context, end, now + LEASE_TIME, end > now + LEASE_TIME)
-    # After a small leap these are still right by the players' own clocks.
-    _set(context, Seat.orders_written_at, None, Seat.orders_written_at > now + timedelta(days=1))
+    _set(context, Seat.orders_written_at, None, Seat.orders_written_at > now + SMALL_LEAP)
     moved = 0
     for number in _running(context, Board.deadline_set_at > future):
         with contained(context, f"correcting board {number}"):

@@ -53,6 +53,13 @@ def latest_time(server: Server) -> datetime:
     return reached + TOLERANCE if reached > now + TOLERANCE else now
 
 
+def likeliest_time(server: Server) -> datetime:
+    """What the players' own clocks show: the latest time, unless that was only a clock far ahead."""
+    now, latest, record = server.clock(), latest_time(server), server.clock_record
+    was_far_ahead = record and record.settled <= now and latest > now + corrections.SMALL_LEAP
+    return now if was_far_ahead else latest
+
+
 def trouble(context: Context) -> str:
     """What is wrong with the clock, or lately was, in words that anyone may read. Empty if nothing."""
     record, now = clock_record.load(context.session), context.now
