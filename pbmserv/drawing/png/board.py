@@ -29,6 +29,7 @@ LEGEND_WIDTH = 1200
 # Roughly, at a zoom of one.
 BYTES_FOR_TERRITORY = 2045
 BYTES_FOR_MARK = 375
+BYTES_FOR_LONG_COUNT = 200
 BYTES_FOR_LINK = 260
 COARSE_SHARE = 0.76
 
@@ -43,9 +44,10 @@ def draw_board(view: View, names: Names) -> bytes:
 
 def _likely_zoom(view: View, atlas: Atlas, budget: int) -> float:
     """A guess at what will fit, which spares most crowded boards a second painting."""
-    marks = len(view.arrows) + len(view.battles) // 2 + len(view.placed) // 2 + 3 * len(view.navies)
+    marks = len(view.arrows) + len(view.battles) // 2 + len(view.placed) // 2 + 2 * len(view.navies)
     whole = BYTES_FOR_TERRITORY * len(atlas.territories) + BYTES_FOR_LINK * len(atlas.links)
-    whole += BYTES_FOR_MARK * marks
+    counts = (*(each.armies for each in view.board.values()), *(each.count for each in view.arrows))
+    whole += BYTES_FOR_MARK * marks + BYTES_FOR_LONG_COUNT * sum(count > 9 for count in counts)
     fine, coarse = (0.93 * (budget / whole / share) ** 0.75 for share in (1, COARSE_SHARE))
     fitting = max(fine, min(coarse, COARSE_ZOOM - 0.5 / ZOOM_STEPS))
     largest = min(LARGEST_ZOOM, math.sqrt(MOST_PIXELS / math.prod(atlas.size)))
