@@ -34,6 +34,8 @@ class BoardFacts(Struct, frozen=True, omit_defaults=True, kw_only=True):
     deadline: datetime | None = None
     master: str | None = None
     rated: bool = False
+    # "ladder" or "season", where leaving is never free.
+    arranged_by: str | None = None
     private: bool = False
     press: str = "open"
     terms: tuple[str, ...] = ()

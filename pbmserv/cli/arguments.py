@@ -67,7 +67,8 @@ def build_parser() -> ArgumentParser:
     check = command("check", "try the database, the mailbox and the relay, sending nothing")
     trip = "also mail the server itself, and wait up to SECONDS (default %(const)s) for that to arrive"
     check.add_argument("--round-trip", metavar="SECONDS", type=_seconds, nargs="?", const=120, help=trip)
-    command("serve", "run the listeners, poller, deadline clock, sender and web page")
+    serve = command("serve", "run the listeners, poller, deadline clock, sender and web page")
+    serve.epilog = "The settings listen.web, listen.smtp and listen.lmtp say where: HOST:PORT, or off."
     command("deliver", "take one mail on standard input, then send what is queued")
     command("poll", "read the IMAP mailbox once, then send what is queued")
     command("tick", "poll, run reminders and deadlines, and send what is queued")

@@ -90,12 +90,16 @@ class ReportMail(BoardMail):
             master = f"The game master is {facts.master}." if facts.master else "There is no game master."
             seats = (name if name == colour else f"{name} ({colour})" for colour, name in facts.names.items())
             table = "" if self._view.progress.teams else f" At the table are {listed(seats)}."
-            yield Paragraph(
-                f"You are {self._view.seat}.{table} {master} "
-                f'If you do not want this game, answer with "RESIGN {facts.number}".'
-            )
+            yield Paragraph(f"You are {self._view.seat}.{table} {master} {self._way_out()}")
         if backers := self._named(facts.want_draw):
             yield Paragraph(f"A draw is on offer, backed by {backers}. Answer with ACCEPT or REJECT.")
+
+    def _way_out(self) -> str:
+        facts = self._facts
+        if not facts.arranged_by:
+            return f'If you do not want this game, answer with "RESIGN {facts.number}".'
+        cost = "lose this game at once" if facts.arranged_by == "ladder" else "score nothing at this board"
+        return f"If you resign, even now, you {cost}{', and it is rated as a loss' * facts.rated}."
 
     def _plan_given(self, notice: Report) -> Iterator[Block]:
         refused = notice.plan_refused or ()

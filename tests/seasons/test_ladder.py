@@ -91,3 +91,13 @@ def test_people_who_share_a_mailbox_or_are_away_get_no_game(league):
 def test_a_bad_number_is_refused(league, games):
     league.enrol("ann")
     assert climb(league, "ann", games).kind == "error"
+
+
+def test_the_reports_tell_what_resigning_costs(league):
+    league.enrol("ann bob")
+    climb(league, "ann bob")
+    first = league.site.latest("bob").words
+    assert "you lose this game at once, and it is rated as a loss" in first and "RESIGN 1" not in first
+    resign(league, "bob")
+    last = league.site.latest("ann").words
+    assert "rating of ann was 1000, and is now 1" in last and "rating of bob was 1000" in last

@@ -113,8 +113,10 @@ def notify(
     skipping: Account | None = None,
     with_deadline: bool = False,
     advice: Mapping[PlayerId, str] | None = None,
+    told_apart: Sequence[Account | None] = (),
 ) -> None:
     """Tell the table. `skipping` learns it from his own answer; `advice` is added for the seats it names."""
+    left_out = [skipping, *told_apart]
 
     def notice_for(recipient: Account, colour: PlayerId = "") -> Note:
         more = [advice[colour]] if advice and colour in advice else []
@@ -123,10 +125,10 @@ def notify(
         return note(notice.subject, *notice.blocks, *more)
 
     for seat in match.people:
-        if seat.account and seat.account is not skipping and not seat.unsubscribed:
+        if seat.account and seat.account not in left_out and not seat.unsubscribed:
             post(match.context, seat_mail(match, seat, notice_for(seat.account, seat.colour), "notice"))
     for recipient, claims in _onlookers(match).items():
-        if recipient is not skipping:
+        if recipient not in left_out:
             post(match.context, OutgoingMail(notice_for(recipient), "notice", recipient, match.board, claims))
 
 

@@ -8,6 +8,7 @@ from pbmserv.club.boards.match import Match
 from pbmserv.club.context import Context
 from pbmserv.store.tables import Account, Career, Seat
 
+NEWCOMERS_RATING = 1000
 # In the order of the accounts, so that two workers do not wait for each other.
 _LOCKED = (
     select(Career)
@@ -30,7 +31,7 @@ def rating(career: Career) -> int | None:
     """The rating that is shown: three deviations below the mean, scaled so that a newcomer has 1000."""
     if career.mu is None or career.sigma is None:
         return None
-    return round(1000 + 40 * (career.mu - 3 * career.sigma))
+    return round(NEWCOMERS_RATING + 40 * (career.mu - 3 * career.sigma))
 
 
 def standings(context: Context, game: str, most: int) -> list[tuple[str, Career]]:

@@ -28,9 +28,9 @@ def leaving(
         attendance.withdraw_draw(match)
     yield
     if match.board.status == "over":
-        notify(match, note("A player has left", news), skipping)
-        return
-    _tell_table(match, seats, news, skipping)
+        notify(match, note("A player has left", news), skipping, told_apart=[s.account for s in seats])
+    else:
+        _tell_table(match, seats, news, skipping)
     for seat in seats:
         if seat.account is not skipping and not seat.unsubscribed:
             _tell_leaver(match, seat, news)
@@ -62,6 +62,10 @@ def _tell_table(match: Match, seats: Sequence[Seat], news: str, skipping: Accoun
 
 
 def _tell_leaver(match: Match, seat: Seat, news: str) -> None:
+    if match.board.status == "over":
+        notice = note("You have lost your seat", news, f"You are out of {match.title}, which is now over.")
+        post(match.context, OutgoingMail(notice, "notice", seat.account, match.board))
+        return
     paragraphs = [news, f"A bot now plays your seat at {match.title}."]
     if seat.vacancy == "abandoned" and not attendance.is_out_of_time(match, seat):
         paragraphs.append('To take it back, answer this mail with "I am back".')

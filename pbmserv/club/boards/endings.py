@@ -29,7 +29,8 @@ def finish(
     match.record(log.End(*match.stamp(), tuple(winners), board.ending))
     careers.add_attendance(match, board.seats)
     was_rated = board.rated
-    rating.rate(match, conceding)
+    if changes := rating.rate(match, conceding):
+        news = [*news, " ".join(changes)]
     if was_rated and winners and not board.rated:
         news = [*news, "This game changes no rating: too few people took part, or too few turns were played."]
     if board.state is None:

@@ -220,6 +220,7 @@ class Match:
             deadline=self.due_at,
             master=board.master.name if board.master else None,
             rated=board.rated,
+            arranged_by=board.arranged_by,
             private=board.private,
             press=self.settings.press,
             terms=tuple(self.settings.in_words(self.progress.seconds_allowed if board.state else None)),

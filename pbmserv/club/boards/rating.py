@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from itertools import chain
 
 from pbmserv.club.boards import insiders
-from pbmserv.club.boards.careers import career_of
+from pbmserv.club.boards.careers import NEWCOMERS_RATING, career_of, rating
 from pbmserv.club.boards.match import Match
 from pbmserv.engine.options import TURNS
 from pbmserv.engine.teams import is_one_side, side_of, sides_of
@@ -33,12 +33,15 @@ def has_rivals(match: Match) -> bool:
     return any(_rivals(match, seat, starters) for seat in starters)
 
 
-def rate(match: Match, conceding: Collection[Seat] = ()) -> None:
-    """Rate side against side. Whoever left, or is `conceding`, is rated as if his side had come last."""
+def rate(match: Match, conceding: Collection[Seat] = ()) -> list[str]:
+    """Rate side against side, and return a sentence for each change.
+
+    Whoever left, or is `conceding`, is rated as if his side had come last.
+    """
     board = match.board
     if board.state is None or not (board.winners or conceding) or _ran_out_early(match):
         board.rated = False
-        return
+        return []
     _note_shared_addresses(match)
     # By account, so that careers are always locked in the same order.
     seats = {seat.starter_id: seat for seat in board.seats if seat.starter_id and _took_part(seat)}
@@ -46,7 +49,7 @@ def rate(match: Match, conceding: Collection[Seat] = ()) -> None:
     rated = [seat for seat in rivals if rivals[seat] and (board.rated or seat.rated_if_lost)]
     board.rated &= bool(rated)
     if not rated:
-        return
+        return []
     careers = {seats[number].colour: career_of(match.context, number, board.game) for number in sorted(seats)}
     stayed = [seat for seat in board.seats if _stayed(seat) and seat not in conceding]
     skills = {}
@@ -59,14 +62,22 @@ def rate(match: Match, conceding: Collection[Seat] = ()) -> None:
             others = {rival: result for rival, result in others.items() if result > own}
         if others:
             skills[seat] = _skills_after(careers, {side: own} | others)[seat.colour]
+    changes = []
     for seat, skill in skills.items():
         career = careers[seat.colour]
+        before = rating(career)
         career.mu, career.sigma = skill
+        name = match.context.session.get_one(Account, career.account_id).name
+        changes.append(
+            f"The rating of {name} was {NEWCOMERS_RATING if before is None else before}, "
+            f"and is now {rating(career)}."
+        )
         career.rated_games += 1
         if seat in stayed and seat.colour in board.winners:
             is_win = is_one_side(match.progress.teams, board.winners)
             career.wins += is_win
             career.draws += not is_win
+    return changes
 
 
 def _note_shared_addresses(match: Match) -> None:

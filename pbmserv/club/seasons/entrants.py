@@ -66,8 +66,12 @@ def stop_dealing_in(context: Context, account: Account, match: Match | None) -> 
         ladder.leave(context, account, match.board.game if match else None)
     seasons = [finding.of_board(context, match.board.id)] if match else finding.of_player(context, account)
     for season in filter(None, seasons):
-        if takes_part(entry_of(finding.lock(context, season), account)):
+        entry = entry_of(finding.lock(context, season), account)
+        if takes_part(entry):
             withdraw(context, season, account)
+        if entry and entry.part in ("withdrawn", "vanished"):
+            # So that he is spared even the final table.
+            entry.status = "no"
 
 
 def let_in(context: Context, season: Season, entry: Invitation) -> str:

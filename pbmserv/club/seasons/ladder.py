@@ -22,7 +22,6 @@ from pbmserv.store import site
 from pbmserv.store.tables import Account, Board, Career, Rung, Seat
 
 MOST_GAMES = 10
-NEWCOMERS_RATING = 1000
 # Two ratings are near at once if they differ by this much, and by as much again for each spell of waiting.
 NEAR, SPELL = 100, timedelta(hours=6)
 # For so long after a game its two players do not meet again. For the longer time they prefer others.
@@ -129,7 +128,7 @@ def climbers(context: Context, game: str, is_waiting: bool = False) -> list[Clim
         rating = careers.rating(career) if career else None
         room = MOST_GAMES if career is None or career.board_limit is None else career.board_limit - playing
         people[account.id] = Climber(
-            account, rung, NEWCOMERS_RATING if rating is None else rating, room, rung.joined_at
+            account, rung, careers.NEWCOMERS_RATING if rating is None else rating, room, rung.joined_at
         )
     _add_games(context, game, people, rungs)
     return sorted(people.values(), key=lambda each: (-each.rating, each.account.name))

@@ -94,6 +94,7 @@ def _close_round(context: Context, season: Season) -> None:
         season.is_over, subject = True, f"Season {season.name}: the final table"
         news += ["Too few players are left for another."] * has_more
     readers = [*entrants.those(season, *entrants.TAKING_PART), *filter(None, [season.offer.master])]
+    readers += entrants.those(season, "withdrawn", "vanished") if season.is_over else []
     _send_table(context, season, list(dict.fromkeys(readers)), subject, *news)
 
 

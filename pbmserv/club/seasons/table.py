@@ -61,7 +61,9 @@ def table_of(context: Context, season: Season) -> SeasonTable:
         if each.account.status == "active"
         else "withdrawn"
         for each in offer.invitations
-        if each.status == "yes" and each.account and each.account.status != "invited"
+        if (each.status == "yes" or each.part in ("withdrawn", "vanished"))
+        and each.account
+        and each.account.status != "invited"
     }
     standings = scoring.standings(context, season, (each for each in parts if parts[each] == "player"))
     if not any(each.games for each in standings):

@@ -31,6 +31,7 @@ PAGES = {
     "fog": "fog",
     "teams": "teams",
     "seasons": "seasons",
+    "bots": "bots",
     "asking": "replies",
     "master": "masters",
 }
@@ -43,6 +44,8 @@ SYNONYMS = {
     "fog of war": "fog",
     "season": "seasons",
     "ladder": "seasons",
+    **dict.fromkeys(("tournament", "tournaments", "league", "leagues"), "seasons"),
+    **dict.fromkeys(("bot", "computer", "json"), "bots"),
     "masters": "master",
     "deadline": "deadlines",
     "options": "settings",
