@@ -15,6 +15,7 @@ from pbmserv.commands.handlers import (  # noqa: F401
     maps,
     master,
     master_replies,
+    organising,
     personal,
     playing,
     preferences,

@@ -64,7 +64,9 @@ def test_who_misses_his_turns_drops_off_and_can_come_back(league):
         league.play(silent="bob"), league.site.tick(days=3)
     assert league.site.export()["winners"] == ["ann"]
     assert "bob" not in climb(league, "cy", "").text
-    league.say("bob", "simrisk ladder 1", "notice"), climb(league, "cy")
+    told = {mail.subject.split("] ")[1]: mail for mail in league.site.sent if mail.to == "bob@example.org"}
+    assert "You have lost your seat" in told and "A player has left" not in told
+    league.site.reply(told["You are off the ladder"], "Sorry I was ill, I am back"), climb(league, "cy")
     league.site.tick(days=1)
     assert len(pairs(league)) == 1 and "bob: rating" in climb(league, "cy", "").text
 
@@ -101,3 +103,29 @@ def test_the_reports_tell_what_resigning_costs(league):
     resign(league, "bob")
     last = league.site.latest("ann").words
     assert "rating of ann was 1000, and is now 1" in last and "rating of bob was 1000" in last
+
+
+@pytest.mark.parametrize(
+    ("subject", "body", "games"),
+    [("ladder", "", 1), ("simrisk ladder 2", "", 2), ("Hello", "I would like to join the ladder please", 1)],
+)
+def test_a_stranger_gets_on_with_one_yes(league, subject, body, games):
+    question = league.site.mail("gus", subject, body)
+    assert "join the ladder" in question.subject
+    again = league.site.reply(question, "What is this?")
+    assert f"keeps you in {games} game" in league.site.reply(again, "yes please").words
+    assert league.site.reply(question, "yes").kind == "error"
+
+
+def test_a_closed_club_puts_no_stranger_on(make_league):
+    assert "no new players" in make_league(signup="closed").site.mail("gus", "simrisk ladder 1").words
+
+
+@pytest.mark.parametrize("words", ["add me to the ladder", "Sign me up for the ladder please"])
+def test_a_member_gets_on_in_plain_words(make_league, words):
+    league = make_league(signup="open")
+    league.site.signup("ann", "bob"), league.enrol("cy")
+    assert "keeps you in 1 game" in league.site.reply(league.site.latest("ann", "info"), words).words
+    assert "keeps you in 1 game" in league.command("bob", words).words
+    assert "ann: rating" in league.command("cy", "ladder").words
+    assert "keeps you in 1 game" in league.command("cy", "Hi", words).words

@@ -16,8 +16,8 @@ from pbmserv.club.context import Context, PlayError
 from pbmserv.club.payer import mailbox_of
 from pbmserv.club.post import OutgoingMail, post
 from pbmserv.club.seasons import fixtures
+from pbmserv.club.tokens import TokenClaims
 from pbmserv.notices import note
-from pbmserv.prose.document import Verbatim
 from pbmserv.store import site
 from pbmserv.store.tables import Account, Board, Career, Rung, Seat
 
@@ -194,7 +194,8 @@ def _drop(context: Context, climber: Climber) -> None:
     context.session.delete(rung)
     told = note(
         "You are off the ladder",
-        "You missed your turns, so the ladder starts no more games for you. To get back on, answer with:",
-        Verbatim([f"{rung.game} ladder {rung.games}"]),
+        "You missed your turns, so the ladder starts no more games for you.",
+        'To get back on, answer this mail with "I am back".',
     )
-    post(context, OutgoingMail(told, "notice", climber.account))
+    claims = TokenClaims("account", {"ladder": rung.game, "games": rung.games})
+    post(context, OutgoingMail(told, "notice", climber.account, claims=claims))

@@ -13,7 +13,7 @@ from pbmserv.commands.handlers.reference import (
     every_syntax,
     game_options,
 )
-from pbmserv.commands.request import RequestCall, request
+from pbmserv.commands.request import Asker, RequestCall, Wish, request
 from pbmserv.games import GAMES, MAIN_GAME
 from pbmserv.notices import Manual, Notice, note
 from pbmserv.prose.document import Heading, Paragraph
@@ -63,6 +63,12 @@ def help_game(call: Call) -> OutgoingMail:
     return help_topic(call) if call["TOPIC"] else call.answer_with(_topic(call.game.name))
 
 
+def _is_for_help(asker: Asker, wish: Wish) -> bool:
+    if wish["choice"]:
+        return bool(asker.match and asker.seat and asker.match.board.status != "over")
+    return SYNONYMS.get(wish["topic"].lower(), wish["topic"].lower()) in ("", *topics())
+
+
 @request(
     "HELP [TOPIC]",
     "The manual, or one topic of it.",
@@ -84,11 +90,18 @@ def help_game(call: Call) -> OutgoingMail:
     r"(?P<guess>how (?:do I|can I|should I|to) (?:send|give|write|enter|submit|type|place|put|deploy|move"
     r"|attack"
     r"|fortify|reinforce|trade|cash|use|make|take my)\b[^,]{0,40})",
-    applies=lambda asker, wish: SYNONYMS.get(wish["topic"].lower(), wish["topic"].lower()) in ("", *topics()),
+    r"(?P<choice>(?:you (?:can )?)?(?:choose|decide|pick|play|move)(?: \w+ \w+)? for me"
+    r"|you (?:choose|decide|pick))",
+    applies=_is_for_help,
     takes_questions=True,
 )
 def help_by_reply(call: RequestCall) -> OutgoingMail:
     match, topic = call.asker.match, call.wish["topic"].lower()
+    if call.wish["choice"]:
+        raise PlayError(
+            "The server chooses no moves for you. Answer with the one word PASS, and it places any armies "
+            "that you must place, and attacks nobody."
+        )
     return call.asker.answer_with(
         _topic(match.game.name if match and topic == "rules" else SYNONYMS.get(topic, topic))
     )

@@ -164,9 +164,17 @@ def invite_late(call: RequestCall) -> str:
 
 def _is_for_rematch(asker: Asker, wish: Wish) -> bool:
     """In a running game only the keyword is one, so that a promise of revenge holds up no orders."""
-    return wish.is_keyword or bool(asker.match and asker.match.board.status == "over")
+    board = asker.match.board if asker.match else None
+    means_the_season = board and board.arranged_by == "season" and wish["later"]
+    return wish.is_keyword or bool(board and board.status == "over" and not means_the_season)
 
 
+DO_IT_AGAIN = (
+    r"(?:let's |(?:who )?wants? to |wanna |we should )?"
+    r"(?:play|go|do (?:it|that|this|the same(?: thing)?)) again"
+    r"|(?:the )?same again"
+)
+LATER = r"next \w+|in (?:the )?\w+|some ?time|one day"
 _AGAIN = (
     r"(?:re-?match|another (?:game|one|round|go)|one more(?: game| round| time)?|revenge|round (?:2|two))"
 )
@@ -180,8 +188,8 @@ _AGAIN = (
     r"|up for |time for "
     rf"|want |(?:let's |we should )?(?:have|play|do|start) )?(?:an? |my )?{_AGAIN}(?: any(?:one|body)"
     r"| now| soon)?",
-    r"(?:let's |(?:who )?wants? to |wanna |we should )?(?:play|go|do (?:it|that|this)) again",
-    r"again|same again|run it back|best (?:of|out of) (?:three|3)",
+    rf"(?:{DO_IT_AGAIN})(?: (?P<later>{LATER}))?",
+    r"again|run it back|best (?:of|out of) (?:three|3)",
     applies=_is_for_rematch,
     takes_questions=True,
 )
@@ -189,6 +197,9 @@ def rematch(call: RequestCall) -> str | OutgoingMail:
     context, account, match = call.asker.context, call.asker.account, call.asker.match
     if match is None or match.board.status != "over" or match.board.state is None:
         raise PlayError("REMATCH goes in an answer to the last report of a game that is over.")
+    if call.wish["later"]:
+        when = "When the time comes, answer this mail with the word REMATCH, and the same table is invited."
+        return call.asker.answer_with(note("Nobody is invited yet", when))
     offer = rematches.standing_offer(match)
     if offer is None:
         return _go_ahead(context, rematches.new_offer(match, account))

@@ -52,6 +52,20 @@ RESIGNING = (
     rf"(?:let|have) {_A_BOT} (?:(?:take over|play)(?: for me| my \w+)?|(?:take|have) my \w+)",
     rf"(?:replace me (?:with|by)|(?:give|hand) my \w+ (?:over )?to) {_A_BOT}",
 )
+COMING_BACK = (
+    r"(?:I'm |I've come |we're )?(?:finally |now )?back(?: again| online| home| in (?:the game|action"
+    r"|business|town)"
+    r"| from(?: \w+){1,4}?)?",
+    r"I'm (?:still )?(?:here|playing|alive|around)(?: again)?|still here|I'm (?:still in|available again)"
+    r"|I(?: have|'ve) returned|(?:I'm )?ready to play(?: again)?",
+    rf"{_I_WANT}?(?:re-?join|join|(?:come|get|be) back(?: in(?:to)?)?|return(?: to)?|resume|play on"
+    rf"|(?:keep|continue|resume|carry on|start) playing){_THE_GAME}?(?: again)?",
+    rf"{_I_WANT}?play again|{_I_WANT}(?:play|continue|carry on)",
+    rf"{_I_WANT}?(?:give me |take |have |get )?my (?:seat|place|spot|armies|game) back(?: from {_A_BOT})?",
+    rf"{_I_WANT}?(?:(?:take back|reclaim|give me back) (?:my \w+|control)|take (?:back )?over)(?: again"
+    rf"| from {_A_BOT})?",
+    rf"(?:let|put|count|add|deal) me back(?: in(?:to)?)?{_THE_GAME}?|I want back in|reinstate me",
+)
 _LINES_THAT_MAY_UNSUBSCRIBE = 5
 
 
@@ -106,18 +120,7 @@ def _may_come_back(asker: Asker, wish: Wish) -> bool:
 @request(
     "BACK",
     "Take your seat back from the bot.",
-    r"(?:I'm |I've come |we're )?(?:finally |now )?back(?: again| online| home| in (?:the game|action"
-    r"|business|town)"
-    r"| from(?: \w+){1,4}?)?",
-    r"I'm (?:still )?(?:here|playing|alive|around)(?: again)?|still here|I'm (?:still in|available again)"
-    r"|I(?: have|'ve) returned|(?:I'm )?ready to play(?: again)?",
-    rf"{_I_WANT}?(?:re-?join|join|(?:come|get|be) back(?: in(?:to)?)?|return(?: to)?|resume|play on"
-    rf"|(?:keep|continue|resume|carry on|start) playing){_THE_GAME}?(?: again)?",
-    rf"{_I_WANT}?play again|{_I_WANT}(?:play|continue|carry on)",
-    rf"{_I_WANT}?(?:give me |take |have |get )?my (?:seat|place|spot|armies|game) back(?: from {_A_BOT})?",
-    rf"{_I_WANT}?(?:(?:take back|reclaim|give me back) (?:my \w+|control)|take (?:back )?over)(?: again"
-    rf"| from {_A_BOT})?",
-    rf"(?:let|put|count|add|deal) me back(?: in(?:to)?)?{_THE_GAME}?|I want back in|reinstate me",
+    *COMING_BACK,
     applies=_may_come_back,
 )
 def back(call: RequestCall) -> str:

@@ -13,6 +13,9 @@ _LINK = r"(?:(?:a|the|my|another) )?(?:(?:new|fresh) )?(?:(?:(?:sign|log)[- ]?(?
     "Get a link that signs you in to the web page.",
     rf"(?:(?:{_ASKING}) )?{_LINK}(?: again)?",
     r"(?:sign|log) me in",
+    r"(?:where (?:can|do) I )?(?:see|view|follow|watch|find|play) (?:this|it|(?:the|this|my|our) \w+) "
+    r"(?:on the (?:web|internet)|on a web ?(?:site|page)|online|in (?:a|my) browser)",
+    r"(?:is there|do you have|where(?:'s| is)) (?:an?|the) web ?(?:site|page)",
     takes_questions=True,
 )
 def link(call: RequestCall) -> OutgoingMail:

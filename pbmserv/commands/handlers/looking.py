@@ -19,6 +19,7 @@ from pbmserv.prose.words import counted, listed
 from pbmserv.store.tables import Seat
 
 MOST_TURNS_LISTED = 200
+WHO_LEADS = r"who(?:'s| is) (?:winning|leading|ahead|in the lead|on top)|how am I doing|where do I stand"
 
 
 @command("GAME show BOARD[#TURN]", "The public view of a board, now or as a turn began.", "looking")
@@ -48,14 +49,16 @@ def show(call: Call) -> OutgoingMail:
     "The board as that turn began, as you saw it.",
     r"(?:show|see|send)(?: me)? (?:(?:the |my )?(?:board|map|position|report) (?:at|of|for|in|on|from) )?"
     r"(?:turn #?|#)(?P<turn>[0-9]{1,6})(?: again)?",
+    rf"(?:{WHO_LEADS})(?: so far)?",
     applies=lambda asker, wish: bool(
         asker.match and asker.match.board.state and asker.match.admits(asker.account)
     ),
     takes_questions=True,
 )
 def show_turn(call: RequestCall) -> OutgoingMail:
-    match, seat, turn = call.asker.match, call.asker.seat, int(call.wish["turn"])
+    match, seat = call.asker.match, call.asker.seat
     assert match is not None
+    turn = int(call.wish["turn"] or match.board.turn)
     if turn == match.board.turn:
         return call.asker.answer_with(report_for(match, seat), "report")
     return call.asker.answer_with(_as_it_began(match, seat, turn))

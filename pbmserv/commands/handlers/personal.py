@@ -81,6 +81,9 @@ _FORMATS = {
     "FORMAT text|html|json",
     "Get plain text only; also HTML and the map; or text and each report's position, for a program.",
     r"(?:set )?format (?P<format>text|html|json)",
+    r"(?:(?:send|give)(?: me)?|(?:I want to |I'd like to )?(?:get|have|receive)|I want|I'd like) "
+    r"(?:(?:my |the )?(?:reports?|(?:e-?)?mails?) (?:in|as) )?(?:plain )?(?P<format>text|html|json)"
+    r"(?: format| reports)?",
     r"(?:send (?:me )?)?(?:plain text(?: only)?|text only)",
 )
 def mail_format(call: RequestCall) -> str:

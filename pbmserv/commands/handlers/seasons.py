@@ -15,7 +15,7 @@ from pbmserv.club.seasons.table import table_of
 from pbmserv.club.seasons.terms import MOST_ENTRANTS, TOO_MANY
 from pbmserv.commands.call import Call
 from pbmserv.commands.declaration import command
-from pbmserv.commands.handlers import inviting, leaving
+from pbmserv.commands.handlers import inviting, leaving, looking
 from pbmserv.commands.request import Asker, RequestCall, Wish, request
 from pbmserv.engine.options import Option
 from pbmserv.notices import Note, note
@@ -164,13 +164,17 @@ def _season_answered(asker: Asker) -> Season | None:
     return offer.season if offer and offer.status not in ("proposed", "cancelled") else None
 
 
-def _seasons_meant(asker: Asker) -> list[Season]:
-    """That of the mail or the board which he answers. With neither, all of his own."""
+def seasons_meant(asker: Asker, or_latest: bool = False) -> list[Season]:
+    """That of the mail or board which he answers. With neither, those of his that run, or else his latest."""
     if answered := _season_answered(asker):
         return [answered]
     if asker.match:
         return list(filter(None, [finding.of_board(asker.context, asker.match.board.id)]))
-    return finding.of_player(asker.context, asker.account)
+    running = finding.of_player(asker.context, asker.account)
+    if running or not or_latest:
+        return running
+    past = finding.latest(asker.context, [asker.account])
+    return [each for each in past if entrants.entry_of(each, asker.account)][:1]
 
 
 def _is_about_a_season(asker: Asker, wish: Wish) -> bool:
@@ -189,14 +193,19 @@ def _ask(call: RequestCall, season: Season, subject: str, text: str) -> Outgoing
 @request(
     "TABLE",
     "The table of your season.",
-    r"(?:(?:show|send)(?: me)? |what(?:'s| is| are) )?(?:the )?(?:whole |full |latest |season |league )?"
-    r"(?:table|standings|scores|leaderboard)",
-    applies=lambda asker, wish: bool(_seasons_meant(asker)),
+    r"(?:(?:show|send|see|get|have)(?: me)? |what(?:'s| is| are) )?(?:the )?"
+    r"(?:(?:whole|full|latest|current|final|season|league|tournament) ){0,2}"
+    rf"(?:table|standings|scores|leaderboard|rankings?)(?: (?:in|of|for) {_THE_SEASON})?(?: so far)?",
+    rf"(?P<vague>{looking.WHO_LEADS})(?:(?: in)? {_THE_SEASON})?(?: so far)?",
+    applies=lambda asker, wish: (
+        bool(seasons_meant(asker, or_latest=True))
+        and not (wish["vague"] and asker.match and not _is_about_a_season(asker, wish))
+    ),
     takes_questions=True,
     follows_orders=True,
 )
 def table_by_reply(call: RequestCall) -> OutgoingMail:
-    asker, season = call.asker, _only(_seasons_meant(call.asker))
+    asker, season = call.asker, _only(seasons_meant(call.asker, or_latest=True))
     if finding.named(asker.context, season.name, [asker.account]) is None:
         raise PlayError("That season is private.")
     return wording.mail_for(season, asker.account, _whole_table(asker.context, season, asker.account))
@@ -211,14 +220,14 @@ def table_by_reply(call: RequestCall) -> OutgoingMail:
     rf"(?:(?: from| of)? {_THE_SEASON})?",
     *leaving.RESIGNING,
     applies=lambda asker, wish: (
-        _is_about_a_season(asker, wish) and bool(_those_he_is_in(_seasons_meant(asker), asker.account))
+        _is_about_a_season(asker, wish) and bool(_those_he_is_in(seasons_meant(asker), asker.account))
     ),
     takes_questions=True,
     follows_orders=True,
 )
 def withdraw(call: RequestCall) -> OutgoingMail:
     asker = call.asker
-    season = _only(_those_he_is_in(_seasons_meant(asker), asker.account))
+    season = _only(_those_he_is_in(seasons_meant(asker), asker.account))
     if call.is_confirmed:
         return _withdraw(asker.context, season, asker.account)
     cost = f"You would leave the season {season.name}, and resign your board there. You keep your points."
@@ -228,7 +237,7 @@ def withdraw(call: RequestCall) -> OutgoingMail:
 def _has_left(asker: Asker, wish: Wish) -> bool:
     """Whoever can have his very seat back is asking for that."""
     seat = asker.match.seat_of(asker.account) if asker.match and asker.match.board.status != "over" else None
-    seasons = _seasons_meant(asker)
+    seasons = seasons_meant(asker)
     entry = entrants.entry_of(seasons[0], asker.account) if len(seasons) == 1 else None
     if seat or entry is None or entrants.takes_part(entry):
         return False
@@ -245,7 +254,7 @@ def _has_left(asker: Asker, wish: Wish) -> bool:
 )
 def rejoin(call: RequestCall) -> OutgoingMail:
     context, account = call.asker.context, call.asker.account
-    season = finding.lock(context, _only(_seasons_meant(call.asker)))
+    season = finding.lock(context, _only(seasons_meant(call.asker)))
     entry = entrants.entry_of(season, account)
     assert entry is not None
     news = entrants.let_in(context, season, entry)
@@ -262,7 +271,7 @@ def _is_organisers(asker: Asker, wish: Wish) -> bool:
 
 
 def _his_season(asker: Asker) -> Season:
-    season = finding.lock(asker.context, _only(_seasons_meant(asker)))
+    season = finding.lock(asker.context, _only(seasons_meant(asker)))
     if season.is_over:
         raise PlayError(f"The season {season.name} is over.")
     return season
@@ -308,12 +317,17 @@ def add(call: RequestCall) -> OutgoingMail:
     "DROP bob",
     "For a season's organiser: take someone out of it, after a YES. A reserve or a bot takes his seat.",
     rf"(?:drop|remove|eject|kick(?: out)?|take out) (?!me\b|out\b)(?P<who>[\w.+@-]+)(?: from {_THE_SEASON})?",
+    rf"(?:take|kick|throw) (?!me\b)(?P<who>[\w.+@-]+) (?:out|off)(?:(?: of)? {_THE_SEASON})?",
     applies=_is_organisers,
     takes_questions=True,
 )
 def drop(call: RequestCall) -> OutgoingMail:
     context, season = call.asker.context, _his_season(call.asker)
-    entry = _entry_called(season, call.wish["who"].lower())
+    if (name := call.wish["who"].lower()) in ("him", "her", "them"):
+        # The YES will not name him again.
+        name = _one_mentioned(season, call.asker)
+        call = replace(call, wish=replace(call.wish, values={"who": name}))
+    entry = _entry_called(season, name)
     assert entry.account is not None, "a season has no bots"
     if not call.is_confirmed:
         cost = f"{entry.name} would be out of the season {season.name}, and lose any seat there."
@@ -323,6 +337,14 @@ def drop(call: RequestCall) -> OutgoingMail:
         wording.tell(context, season, entry.account, told)
     entrants.remove(context, season, call.asker.account, entry.account)
     return _told(call, season, f"{entry.name} is out of the season.")
+
+
+def _one_mentioned(season: Season, asker: Asker) -> str:
+    words = set(re.findall(r"[\w-]+", " ".join(asker.mail.typed_lines).lower())) - {asker.account.name}
+    names: set[str] = words & {each.account.name for each in season.offer.invitations if each.account}
+    if len(names) != 1:
+        raise PlayError('Whom do you mean? Name him as the table does, as in "drop bob".')
+    return names.pop()
 
 
 def _entry_called(season: Season, name: str) -> Invitation:

@@ -9,6 +9,7 @@ from sqlalchemy import select
 from pbmserv.club.context import Context, PlayError
 from pbmserv.club.invitations import asking, newcomers, offers, wording
 from pbmserv.club.post import OutgoingMail
+from pbmserv.commands.handlers.organising import WANTS_A_SEASON, how_to_start_a_season
 from pbmserv.commands.prepared import PreparedMail
 from pbmserv.engine.notation.reading import read_orders
 from pbmserv.engine.teams import TEAMS
@@ -23,6 +24,9 @@ from pbmserv.store.tables import Invitation, Offer
 _ORDERS_NOT_TAKEN = (
     "Your mail seems to hold orders, which were not taken: no player has this address. If you are in a game, "
     "use Reply on its latest report."
+)
+_ONE_GAME_ONLY = (
+    'This offer is for one game. For a tournament of several rounds, mail "help seasons" instead.'
 )
 _NOT_A_PERSON = re.compile(
     r"^(?:no[-_.]?reply|do[-_.]?not[-_.]?reply|mailer-daemon|postmaster|listserv|majordomo|owner-.*)@"
@@ -47,8 +51,9 @@ def offer_game(context: Context, mail: PreparedMail) -> OutgoingMail | None:
 
 def welcome(context: Context, mail: PreparedMail, *opening: str, subject: str = "") -> OutgoingMail:
     """Offer a stranger a first game."""
-    if context.settings.signup == "closed" or newcomers.is_banned(context, mail.sender):
-        raise PlayError('This server takes no new players at present. Ask its organiser, or mail "help".')
+    require_welcome(context, mail)
+    if not opening and _wants_a_season(mail):
+        return unasked(OutgoingMail(how_to_start_a_season(context, mail)))
     if read_orders(mail.lines, GAMES[MAIN_GAME].notation, {}).script.lines:
         opening = (*opening, _ORDERS_NOT_TAKEN)
     query = select(Invitation).join(Offer).where(Offer.kind == "first game", Offer.status == "proposed")
@@ -56,7 +61,20 @@ def welcome(context: Context, mail: PreparedMail, *opening: str, subject: str = 
     offer = earlier.offer if earlier else offers.first_game(context, mail.sender, mail.sender_name)
     offer.created_at = newcomers.invited_account(context, mail.sender).created_at
     words = wording.welcome(context, offer, *opening, subject=subject)
-    return replace(asking.mail_for(context, offers.organiser_of(offer), words), is_unasked=True)
+    return unasked(asking.mail_for(context, offers.organiser_of(offer), words))
+
+
+def require_welcome(context: Context, mail: PreparedMail) -> None:
+    if context.settings.signup == "closed" or newcomers.is_banned(context, mail.sender):
+        raise PlayError('This server takes no new players at present. Ask its organiser, or mail "help".')
+
+
+def unasked(mail: OutgoingMail) -> OutgoingMail:
+    return replace(mail, is_unasked=True)
+
+
+def _wants_a_season(mail: PreparedMail) -> bool:
+    return re.search(WANTS_A_SEASON, " ".join([mail.subject, *mail.typed_lines]), re.IGNORECASE) is not None
 
 
 def is_a_persons(address: str) -> bool:
@@ -80,6 +98,7 @@ def _propose(context: Context, mail: PreparedMail) -> OutgoingMail:
         )
     problems = _take_terms_mentioned(context, offer, [mail.subject, *mail.typed_lines])
     left_out = f"{listed(lists[:3])} is left out, since only people can be invited, and no list."
+    problems += [_ONE_GAME_ONLY] * _wants_a_season(mail)
     return asking.mail_for(
         context, organiser, wording.proposal(context, offer, *[left_out] * bool(lists), *problems)
     )

@@ -15,7 +15,7 @@ from pbmserv.commands.prepared import PreparedMail
 from pbmserv.commands.request import Asker
 from pbmserv.inbox import requests
 from pbmserv.inbox.finding import is_plain_words
-from pbmserv.inbox.invitations import entrants, guests, never, openings, organisers
+from pbmserv.inbox.invitations import climbers, entrants, guests, never, openings, organisers
 from pbmserv.inbox.invitations.answer import Answer
 from pbmserv.inbox.invitations.changes import read_changes
 from pbmserv.prose.lines import typed
@@ -33,6 +33,12 @@ def responder_for(context: Context, mail: PreparedMail, token: Token | None) -> 
         return partial(_by_token, context, mail, token) if is_ours else None
     if mail.others and (offer := _thread_of(context, mail)):
         return partial(_among_friends, context, mail, offer)
+    if (
+        climbers.is_asked_for(mail)
+        and not members.at_address(context, mail.sender)
+        and not never.is_said(mail)
+    ):
+        return partial(climbers.offer_place, context, mail)
     if not is_plain_words(mail):
         return None
     if mail.others:
@@ -77,6 +83,8 @@ def _among_friends(context: Context, mail: PreparedMail, offer: Offer) -> Outgoi
 def _take(answer: Answer) -> OutgoingMail | None:
     if sounds_automatic(answer.mail.typed_lines):
         return None
+    if answer.offer.kind == "ladder":
+        return climbers.take(answer)
     if entrants.is_under_way_for(answer):
         return entrants.any_orders(answer)
     return organisers.take(answer) if answer.person.is_organiser else guests.take(answer)

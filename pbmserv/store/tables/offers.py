@@ -10,7 +10,7 @@ from pbmserv.store.tables.accounts import Account
 from pbmserv.store.tables.base import Base, part_of
 
 # rematch: of the table of `Offer.board_id`.  seat: one seat at it.  first game: a newcomer's, against bots.
-OfferKind = Literal["table", "rematch", "seat", "first game", "season"]
+OfferKind = Literal["table", "rematch", "seat", "first game", "season", "ladder"]
 # proposed: its organiser has yet to say yes.  overdue: its time is up, and too few have agreed.
 OfferStatus = Literal["proposed", "asking", "reminded", "overdue", "started", "cancelled"]
 # unasked: no invitation has left yet.  unreachable: none could.
