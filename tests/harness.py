@@ -7,6 +7,7 @@ import re
 from datetime import UTC, datetime, timedelta
 from email.message import EmailMessage
 from email.utils import format_datetime
+from functools import lru_cache
 
 import msgspec
 
@@ -95,9 +96,16 @@ def check_rules_for_all_mail(mail, map_key=None):
     assert not TOKEN_PATTERN.search(words.replace("/signin/pb", "") if is_link else words), mail
     assert "-s3cret" not in mail.subject + mail.text + (mail.html or ""), mail
     game = GAMES.get(mail.subject[1:].split()[0], GAMES["simrisk"])
-    for text in (mail.text, *([html_as_typed(mail.html)] if mail.html else [])):
-        reading = read_orders(lines_of(text), game_on(game.name, map_key).notation, {})
-        assert not reading.holds_play, (reading, mail)
+    reading = _play_in(mail.text, mail.html, game_on(game.name, map_key).notation)
+    assert reading is None, (reading, mail)
+
+
+# Seeds are fixed, so most tests begin with the very same mails.
+@lru_cache(8192)
+def _play_in(text, html, notation):
+    parts = (text, html_as_typed(html)) if html else (text,)
+    readings = (read_orders(lines_of(part), notation, {}) for part in parts)
+    return next((reading for reading in readings if reading.holds_play), None)
 
 
 class Site:
