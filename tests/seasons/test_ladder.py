@@ -128,4 +128,6 @@ def test_a_member_gets_on_in_plain_words(make_league, words):
     assert "keeps you in 1 game" in league.site.reply(league.site.latest("ann", "info"), words).words
     assert "keeps you in 1 game" in league.command("bob", words).words
     assert "ann: rating" in league.command("cy", "ladder").words
+    assert "ann: rating" in league.site.mail("cy", "Hi", "Who is on the ladder?").words
+    assert "would leave" in league.site.order("ann", "Can I leave the ladder?").words
     assert "keeps you in 1 game" in league.command("cy", "Hi", words).words

@@ -71,6 +71,7 @@ def _is_about_ladder(asker: Asker, wish: Wish) -> bool:
     rf"(?P<shows>(?:(?:show|send)(?: me)? |who(?:'s| is) on )?{_THE_LADDER})",
     *(f"(?P<back>{phrase})" for phrase in COMING_BACK),
     applies=_is_about_ladder,
+    takes_questions=True,
     follows_orders=True,
 )
 def ladder_by_reply(call: RequestCall) -> str | OutgoingMail:
@@ -84,6 +85,9 @@ def ladder_by_reply(call: RequestCall) -> str | OutgoingMail:
         games = [named]
     if call.wish["shows"]:
         return call.asker.answer_with(_listing(context, account, games[0]))
+    if not call.is_confirmed and (call.wish.is_question or not call.asker.is_proved):
+        change = f"The ladder would keep you in {counted(wanted, 'rated game')}."
+        return call.question("Is this what you want?", change if wanted else "You would leave the ladder.")
     for game in games:
         if not (stays and game in own):
             ladder.set_games(context, account, game, wanted)
