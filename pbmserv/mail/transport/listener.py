@@ -102,7 +102,7 @@ class _Handler:
         self._accepts = accepts
         self._handle = handle
         self._closing = False
-        self._jobs: set[asyncio.Future[None]] = set()
+        self._jobs: set[asyncio.Future[str]] = set()
 
     async def handle_HELO(
         self, server: smtp.SMTP, session: smtp.Session, envelope: smtp.Envelope, name: str
@@ -128,31 +128,43 @@ class _Handler:
 
     async def handle_exception(self, error: Exception) -> str:
         """Asks the sender to try again. aiosmtpd would refuse for good, and might quote a password."""
-        cause = error if isinstance(error, PbmservError) else type(error).__name__
-        log.error("a mail was put off: %s", cause)
+        _log_put_off(error)
         return _COME_AGAIN
 
     async def take(self, raw: bytes, envelope: Envelope) -> str:
+        """Has a worker handle a mail. One bare future, since each task costs turns of the loop."""
         if self._closing:
             return _COME_AGAIN
-        job = self.loop.create_task(self._hand_over(raw, envelope))
+        job: asyncio.Future[str] = self.loop.create_future()
+
+        def finish(answer: str) -> None:
+            # Its sender may have hung up.
+            if not job.cancelled():
+                job.set_result(answer)
+
+        def work() -> None:
+            answer = _COME_AGAIN
+            try:
+                self._handle(raw, envelope)
+                answer = "250 2.0.0 OK"
+            except Exception as error:
+                _log_put_off(error)
+            finally:
+                self.loop.call_soon_threadsafe(finish, answer)
+
+        def lose_patience() -> None:
+            # Only work that has not begun can be cancelled.
+            if queued.cancel():
+                self.spare_workers.submit(work)
+
+        queued = self.worker.submit(work)
+        timer = self.loop.call_later(_PATIENCE_SECONDS, lose_patience)
         self._jobs.add(job)
         try:
-            await job
-        except Exception as error:
-            return await self.handle_exception(error)
+            return await job
         finally:
+            timer.cancel()
             self._jobs.discard(job)
-        return "250 2.0.0 OK"
-
-    async def _hand_over(self, raw: bytes, envelope: Envelope) -> None:
-        queued = self.worker.submit(self._handle, raw, envelope)
-        done = asyncio.wrap_future(queued)
-        await asyncio.wait([done], timeout=_PATIENCE_SECONDS)
-        # Only a job that has not begun can be cancelled.
-        if queued.cancel():
-            done = asyncio.wrap_future(self.spare_workers.submit(self._handle, raw, envelope))
-        await done
 
     async def close(self, server: asyncio.Server) -> None:
         self._closing = True
@@ -248,6 +260,10 @@ async def _read_mail(reader: asyncio.StreamReader) -> bytes | None:
             wire += await reader.readexactly(overrun.consumed)
     raw = bytes(wire).replace(b"\n..", b"\n.")[2:-3]
     return None if too_large or len(raw) > MAX_MAIL_BYTES else raw
+
+
+def _log_put_off(error: Exception) -> None:
+    log.error("a mail was put off: %s", error if isinstance(error, PbmservError) else type(error).__name__)
 
 
 def _shut_down(handler: _Handler, thread: threading.Thread) -> None:

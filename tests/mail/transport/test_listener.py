@@ -257,3 +257,19 @@ def test_the_answer_to_helo_is_the_bare_host_name(listen, connect):
     client = connect(listen())
     assert client.helo() == (250, socket.gethostname().encode())
     assert send_without_announcing_size(client, mail()) == 250
+
+
+def test_a_mail_whose_sender_hangs_up_is_still_handled_and_blocks_no_other(listen, connect, intake, caplog):
+    listener = listen()
+    impatient = connect(listener)
+    impatient.mail(ANN)
+    impatient.rcpt(SENDER)
+    assert impatient.docmd("DATA")[0] == 354
+    impatient.send(b"Subject: slow\r\n\r\n.\r\n")
+    assert intake.busy.wait(30)
+    impatient.close()
+    assert send_without_announcing_size(connect(listener), mail()) == 250
+    intake.release.set()
+    listener.stop()
+    assert [b"slow" in raw for raw, _ in intake.mails] == [False, True]
+    assert not [record for record in caplog.records if record.levelno >= logging.ERROR]
