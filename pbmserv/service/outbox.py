@@ -8,7 +8,7 @@ from typing import Literal
 
 import msgspec
 from msgspec.structs import replace
-from sqlalchemy import ColumnElement, bindparam, exists, or_, select, update
+from sqlalchemy import ColumnElement, and_, bindparam, exists, or_, select, update
 
 from pbmserv.club import bounces
 from pbmserv.club.boards import deadlines
@@ -20,7 +20,7 @@ from pbmserv.service import quota, rejections
 from pbmserv.service.held import alert_operator, contained
 from pbmserv.service.undelivered import is_waiting
 from pbmserv.store import leases
-from pbmserv.store.columns import to_json
+from pbmserv.store.columns import UtcTime, to_json
 from pbmserv.store.tables import Board, OutboxMail, Priority
 
 log = logging.getLogger(__name__)
@@ -56,8 +56,18 @@ class Attempt:
     error: str = ""
 
 
-def is_due(now: datetime) -> ColumnElement[bool]:
+def is_due(now: datetime | ColumnElement[datetime]) -> ColumnElement[bool]:
     return is_waiting(now) & or_(OutboxMail.not_before.is_(None), OutboxMail.not_before <= now)
+
+
+# Built once: making it costs more than running it, and a mail that comes alone runs it twice.
+_NEXT_BATCH = (
+    select(OutboxMail)
+    .where(is_due(bindparam("now", type_=UtcTime)))
+    .order_by(OutboxMail.priority, OutboxMail.id)
+    .limit(BATCH)
+    .with_for_update(skip_locked=True)
+)
 
 
 def free_abandoned_claims(context: Context) -> None:
@@ -76,15 +86,15 @@ def renew(context: Context, numbers: Collection[int]) -> None:
 def claim(
     context: Context, holder: str, except_for: Collection[int], except_to: Collection[str] = ()
 ) -> list[OutboxMail]:
-    wanted = is_due(context.now)
+    only: list[ColumnElement[bool]] = []
     if except_for:
-        wanted &= OutboxMail.id.not_in(except_for)
+        only.append(OutboxMail.id.not_in(except_for))
     if except_to:
-        wanted &= OutboxMail.recipient.not_in(except_to)
+        only.append(OutboxMail.recipient.not_in(except_to))
     if quota.applies(context):
-        wanted &= OutboxMail.id.in_(quota.admit(context, wanted, BATCH))
-    due = select(OutboxMail).where(wanted).order_by(OutboxMail.priority, OutboxMail.id).limit(BATCH)
-    claimed = list(context.session.scalars(due.with_for_update(skip_locked=True)))
+        only.append(OutboxMail.id.in_(quota.admit(context, and_(is_due(context.now), *only), BATCH)))
+    due = _NEXT_BATCH.where(*only) if only else _NEXT_BATCH
+    claimed = list(context.session.scalars(due, {"now": context.now}))
     if claimed:
         lease = {"claimed_by": holder, "not_before": context.now + leases.LEASE_TIME}
         context.session.connection().execute(_CLAIM, {"numbers": [mail.id for mail in claimed], **lease})

@@ -10,7 +10,7 @@ from pbmserv.store import leases
 from pbmserv.store.tables import OutboxMail
 
 
-def is_waiting(now: datetime) -> ColumnElement[bool]:
+def is_waiting(now: datetime | ColumnElement[datetime]) -> ColumnElement[bool]:
     """Mail that is still to be sent. What has expired stays in the table until it is tidied."""
     return (OutboxMail.status == "queued") & or_(OutboxMail.expires_at.is_(None), OutboxMail.expires_at > now)
 
