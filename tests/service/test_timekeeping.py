@@ -290,6 +290,16 @@ def test_new_orders_count_when_the_clock_is_an_hour_back(site, start, dated):
     assert table["orders"]["ann"] == (f"{second} 1",) and table.deadline == START + 3 * DAY + 3 * MINUTE
 
 
+def test_a_clock_that_keeps_leaping_ahead_and_back_runs_no_turn(site, start):
+    table = start()
+    for _ in range(4):
+        now = site.now
+        at(site, now + 10 * DAY)
+        at(site, now + MINUTE)
+        site.tick(minutes=1)
+    assert table["turn"] == 1
+
+
 @pytest.mark.parametrize("leaps", [(YEAR, -YEAR), (3 * DAY, -3 * DAY), (-20 * DAY,), (-HOUR,)])
 def test_orders_from_the_page_keep_their_place_among_mails_after_a_leap(site, start, leaps, monkeypatch):
     monkeypatch.setattr(

@@ -86,6 +86,11 @@ def _gone_back(record: ClockRecord, now: datetime, is_real: bool, role: Role) ->
     record = replace(record, setback=Setback(left, now, is_rehearsal=not is_real and left - now < FAR))
     if is_behind:
         return Verdict(record, incident=incident)
+    if leap > _DAY:
+        # The leap ahead was no pause in the ticks. Two would make a third seem usual, and it would run turns.
+        record = replace(
+            record, intervals=tuple(each for each in record.intervals if each < _DAY.total_seconds())
+        )
     return Verdict(_believing(record, now), WasAhead(leap), incident=incident)
 
 
