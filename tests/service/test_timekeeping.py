@@ -292,9 +292,9 @@ def test_new_orders_count_when_the_clock_is_an_hour_back(site, start, dated):
 
 def test_a_clock_that_keeps_leaping_ahead_and_back_runs_no_turn(site, start):
     table = start()
-    for _ in range(4):
+    for days in (400, 100, 10):
         now = site.now
-        at(site, now + 10 * DAY)
+        at(site, now + days * DAY)
         at(site, now + MINUTE)
         site.tick(minutes=1)
     assert table["turn"] == 1
