@@ -4,6 +4,7 @@ import re
 import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from datetime import datetime
 from typing import Any
 
 import msgspec
@@ -52,7 +53,8 @@ def take_orders(
     # Made before the turn can run, so that an answer to the receipt is not taken for the next.
     claims = orders_claims(match, seat)
     answers = msgspec.convert(token.details, Followup) if token and is_current else Followup()
-    outcome = OrderSubmission(match, seat, reading, mail.written_at, answers, by_page=not mail.sender).take(
+    written_at = _written_at(mail, token)
+    outcome = OrderSubmission(match, seat, reading, written_at, answers, by_page=not mail.sender).take(
         may_run=not mail.is_replayed
     )
     remarks = [*filter(None, [remark]), *outcome.done]
@@ -80,8 +82,17 @@ def take_orders(
     details = claims.details | msgspec.structs.asdict(taken.followup)
     if taken.effect in ("replaced", "mended", "added") and not receipt.refused and not receipt.refused_ahead:
         details["last_mail"] = _last_mail(seat)
+    if taken.effect == "older":
+        details["was_older"] = True
     claims = TokenClaims(claims.purpose, details)
     return OutgoingMail(receipt, "receipt" if is_accepted else "error", seat.account, match.board, claims)
+
+
+def _written_at(mail: PreparedMail, token: Token | None) -> datetime:
+    """An answer to the news that a mail was too old is newer than that news, whichever clock is wrong."""
+    if token and token.details.get("was_older"):
+        return max(mail.written_at, token.issued_at)
+    return mail.written_at
 
 
 def read_for(match: Match, seat: Seat, lines: Sequence[BodyLine]) -> Reading[Any]:

@@ -10,7 +10,10 @@ from pbmserv.reports.board_mail import BoardMail
 from pbmserv.reports.order_lists import echo, refusals, waiting_plans, withdrawn
 
 _EFFECTS = {
-    "older": "This mail was written before your last orders, so those still stand, and it does not.",
+    "older": (
+        "This mail was written before your last orders, so those still stand, and it does not. "
+        "If you want its orders after all, send them again in answer to this."
+    ),
     "nothing": "Your earlier orders, if any, still stand.",
     "replaced": "Your orders are in. They replace any that you sent before.",
     "mended": "Your orders are mended. Those that you did not change still stand.",
