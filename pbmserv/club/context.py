@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Literal, TypeVar
 
 from sqlalchemy import Select, insert
@@ -45,6 +45,11 @@ class Context:
     thoughts: Thoughts = field(default_factory=Thoughts)
     # Other mail may be waiting behind this one, so a turn that bots must think about is left for later.
     is_in_a_queue: bool = False
+    # An outage or a leap of the clock that has only just ended, and is nobody's delay.
+    excused: timedelta = timedelta()
+
+    def has_expired(self, since: datetime, lifetime: timedelta) -> bool:
+        return self.now - since > lifetime + self.excused
 
     def queue(self, **columns: object) -> None:
         """Put a mail in the outbox, and a detached copy in `queued`. A flush would cost far more."""

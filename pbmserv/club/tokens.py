@@ -63,7 +63,11 @@ def reissue(context: Context, text: str) -> str | None:
 def look_up(context: Context, text: str, lock: bool = False) -> Token | None:
     """The token so spelt, unless it has expired. `lock` keeps two workers from both spending it."""
     token = context.session.scalar(_LOCKED_TOKEN if lock else _TOKEN, {"token": text})
-    if token and token.purpose in LIFETIMES and context.now > token.issued_at + LIFETIMES[token.purpose]:
+    if (
+        token
+        and token.purpose in LIFETIMES
+        and context.has_expired(token.issued_at, LIFETIMES[token.purpose])
+    ):
         return None
     return token
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Literal, Self, TypeVar
 
@@ -58,7 +58,7 @@ class Server:
         thoughts = Thoughts()
 
         def run(session: Session) -> T:
-            context = Context(session, self.clock(), self.settings, thoughts=thoughts)
+            context = self._context(session, thoughts)
             result = work(context)
             deadlines.set_wake_times(context)
             put_reports_last(context)
@@ -73,7 +73,12 @@ class Server:
     @contextmanager
     def reading(self) -> Iterator[Context]:
         with self.database.read() as session:
-            yield Context(session, self.clock(), self.settings)
+            yield self._context(session, Thoughts())
+
+    def _context(self, session: Session, thoughts: Thoughts) -> Context:
+        now, record = self.clock(), self.clock_record
+        excused = record.excused(now) if record else timedelta()
+        return Context(session, now, self.settings, thoughts=thoughts, excused=excused)
 
     def close(self) -> None:
         self.database.close()

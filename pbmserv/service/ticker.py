@@ -37,14 +37,16 @@ def run_due(server: Server, role: Role = "tick") -> Iterator[int]:
     with server.reading() as context:
         horizon = _horizon(context)
         due = clock.boards_due(context.session, horizon) if horizon else []
-        offers_due = starting.due(context.session, horizon) if horizon else []
+        # The time to answer an invitation is a lifetime like its token's.
+        answered_by = (horizon or context.now) - context.excused
+        offers_due = starting.due(context.session, answered_by) if horizon else []
     for start in range(0, len(due), BOARDS_A_BATCH):
         batch = due[start : start + BOARDS_A_BATCH]
         for number in batch:
             _run_board(server, number, partial(clock.run_due, horizon=horizon or context.now), horizon)
         yield len(batch)
     for number in offers_due:
-        server.transact(partial(_run_offer, number, horizon or context.now))
+        server.transact(partial(_run_offer, number, answered_by))
         yield 0
     with server.reading() as context:
         jobs = arranging.due(context)

@@ -1,6 +1,6 @@
 """What a site remembers of its clock, so that any worker can tell what it did since. A stored format."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Literal
 
 from msgspec import Struct
@@ -9,6 +9,8 @@ from sqlalchemy.orm import Session
 from pbmserv.store import site
 
 _NAME = "clock"
+# Tidying trusts a new time no sooner, so what is excused for this long is still there.
+_EXCUSED_FOR = timedelta(days=1)
 
 
 class Setback(Struct, frozen=True):
@@ -31,6 +33,13 @@ class Outage(Struct, frozen=True):
     held_until: datetime | None = None
     # How long the server was up in earlier holds, each of which the next outage cut short.
     seconds_held: int = 0
+
+
+class Lapse(Struct, frozen=True):
+    """Time that no worker saw pass: the server was down, or its clock leapt ahead."""
+
+    ended: datetime
+    seconds: int
 
 
 class Incident(Struct, frozen=True):
@@ -56,6 +65,13 @@ class ClockRecord(Struct, frozen=True, kw_only=True):
     outage: Outage | None = None
     last_outage: Outage | None = None
     incident: Incident | None = None
+    # The longest of late.
+    lapse: Lapse | None = None
+
+    def excused(self, now: datetime) -> timedelta:
+        """The time that does not yet count against any lifetime, so that answers which waited can come."""
+        is_recent = self.lapse and abs(now - self.lapse.ended) < _EXCUSED_FOR
+        return timedelta(seconds=self.lapse.seconds if self.lapse and is_recent else 0)
 
 
 def load(session: Session, lock: bool = False) -> ClockRecord | None:

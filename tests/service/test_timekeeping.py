@@ -12,7 +12,7 @@ from pbmserv.service.mailer import Mailer
 from pbmserv.service.timekeeping import watch
 from pbmserv.store import allowances, leases
 from pbmserv.store import site as site_values
-from pbmserv.store.tables import Account, OutboxMail, Token
+from pbmserv.store.tables import Account, Board, OutboxMail, Token
 from tests.club.conftest import club_and_snapshot, site, start
 from tests.club.table import heard, make_admin, only
 from tests.harness import START, Site, password_of, write_reply
@@ -68,6 +68,15 @@ def with_a_mailbox(site, monkeypatch):
 
     read()
     return read
+
+
+def with_a_page(site, monkeypatch):
+    """Returns a device of ann's."""
+    monkeypatch.setattr(
+        site.server, "settings", msgspec.structs.replace(site.server.settings, web_url="http://club.test")
+    )
+    site.mailer = Mailer(site.server)
+    return signed_in(site, "ann")
 
 
 # Outages
@@ -220,6 +229,49 @@ def test_an_outage_of_months_is_believed_after_an_hour(site, start):
     assert (table["turn"], table.deadline) == (1, site.now + 12 * HOUR)
 
 
+# Lifetimes
+
+
+@pytest.mark.parametrize(("lapse", "ticks"), [(10 * DAY, 0), (10 * YEAR, 2)], ids=str)
+def test_nothing_expires_in_an_outage_or_a_leap(site, start, lapse, ticks, monkeypatch):
+    table, page = start(), with_a_page(site, monkeypatch)
+    question, reset = site.reply(site.latest("bob"), "I resign"), site.mail("cy", "forgot cy")
+    site.now += lapse
+    for _ in range(ticks):
+        site.tick(minutes=1)
+    assert "Password changed" in site.reply(reset, "PASSWORD new-s3cret").subject
+    assert send(page, "WAIT").json()["status"] == "taken"
+    site.deliver(write_reply(question, "YES", date=site.now - lapse))
+    assert table["status"] != "active"
+
+
+@pytest.mark.parametrize(
+    ("leaps", "then"),
+    [((5 * HOUR,), DAY), ((2 * HOUR,), 23 * HOUR), ((2 * DAY, -2 * DAY), 2 * DAY)],
+    ids=["a day later", "still excused", "a leap that was taken back"],
+)
+def test_only_the_lost_time_is_excused_and_only_for_a_day(site, leaps, then):
+    reset = site.mail("cy", "forgot cy")
+    site.server.clock_kind = "stopped"
+    site.tick(hours=2)
+    site.server.clock_kind = "real"
+    site.tick(minutes=1)
+    for leap in leaps:
+        at(site, site.now + leap)
+    site.server.clock_kind = "stopped"
+    site.now += then
+    assert "has expired" in site.reply(reset, "PASSWORD new-s3cret").words
+
+
+def test_an_invitation_stays_open_for_the_answers_that_an_outage_held_up(site):
+    site.mail("ann", "simrisk invite yan@example.org zoe@example.org")
+    first, second = (site.latest(user, "invitation") for user in ("yan", "zoe"))
+    site.deliver(write_reply(first, "yes", date=site.now))
+    assert "report" not in [mail.kind for mail in site.tick(days=4) + site.tick(minutes=1)]
+    site.deliver(write_reply(second, "yes", date=site.now - 3 * DAY))
+    assert len(site.export()["seats"]) == 3
+
+
 # Wrong clocks
 
 
@@ -302,11 +354,7 @@ def test_a_clock_that_keeps_leaping_ahead_and_back_runs_no_turn(site, start):
 
 @pytest.mark.parametrize("leaps", [(YEAR, -YEAR), (3 * DAY, -3 * DAY), (-20 * DAY,), (-HOUR,)])
 def test_orders_from_the_page_keep_their_place_among_mails_after_a_leap(site, start, leaps, monkeypatch):
-    monkeypatch.setattr(
-        site.server, "settings", msgspec.structs.replace(site.server.settings, web_url="http://club.test")
-    )
-    site.mailer = Mailer(site.server)
-    table, page = start(terms="--deadline=7d"), signed_in(site, "ann")
+    table, page = start(terms="--deadline=7d"), with_a_page(site, monkeypatch)
     report, land = site.latest("ann"), table.lands_of("ann")[0]
     site.tick(hours=2)
     true_time = site.now
@@ -318,6 +366,44 @@ def test_orders_from_the_page_keep_their_place_among_mails_after_a_leap(site, st
     site.now += 10 * MINUTE
     site.reply(report, f"{land} 3", date=true_time + 10 * MINUTE)
     assert table["orders"]["ann"] == (f"{land} 3",)
+
+
+def test_orders_from_the_page_are_not_dated_by_a_leap_ahead_as_its_time_draws_near(site, start, monkeypatch):
+    table, page, now = start(terms="--deadline=7d"), with_a_page(site, monkeypatch), site.now
+    report, land = site.latest("ann"), table.lands_of("ann")[0]
+    at(site, now + 30 * HOUR)
+    at(site, now + MINUTE)
+    site.now += 12 * HOUR
+    assert send(page, f"{land} 1").json()["status"] == "taken"
+    site.now += DAY
+    site.deliver(write_reply(report, f"{land} 2", date=now + 13 * HOUR))
+    assert table["orders"]["ann"] == (f"{land} 2",)
+
+
+def test_orders_that_seemed_older_count_once_they_answer_that_news(site, start, monkeypatch):
+    table, page, now = start(), with_a_page(site, monkeypatch), site.now
+    report, land = site.latest("ann"), table.lands_of("ann")[0]
+    at(site, now + YEAR)
+    assert send(page, f"{land} 1").json()["status"] == "taken"
+    news = site.reply(report, f"{land} 2", date=now + MINUTE)
+    assert "send them again in answer to this" in news.words
+    site.reply(news, f"{land} 2", date=now + 2 * MINUTE)
+    assert table["orders"]["ann"] == (f"{land} 2",)
+
+    site.now += HOUR
+    assert send(page, f"{land} 3").json()["status"] == "taken"
+    assert "written before" in site.reply(news, f"{land} 2", date=now + 3 * MINUTE).words
+
+
+@pytest.mark.parametrize("leap", [YEAR, EPOCH - START], ids=str)
+def test_a_game_that_ended_by_a_wrong_clock_is_kept_and_remembered_from_the_right_time(site, start, leap):
+    table, now = start(terms="-turns=1"), site.now
+    site.now += leap
+    while table["status"] != "over":
+        table.play_turn()
+    at(site, now + MINUTE)
+    with site.server.reading() as context:
+        assert context.session.get(Board, 1).ended_at == site.now
 
 
 @pytest.mark.parametrize(("kind", "leap"), [("real", YEAR), ("stopped", EPOCH - START)], ids=str)

@@ -68,7 +68,7 @@ def create(context: Context, name: str, password_hash: str, sender: str) -> Acco
     userids.require_valid(context, name)
     if earlier := find_locked(context, name):
         is_own_attempt = any(row.address == sender for row in earlier.addresses)
-        expired = context.now > earlier.created_at + tokens.LIFETIMES["confirm"]
+        expired = context.has_expired(earlier.created_at, tokens.LIFETIMES["confirm"])
         if earlier.status != "unconfirmed" or not (is_own_attempt or expired):
             raise PlayError('That userid is taken. Choose another or, if it is yours, mail "forgot USER".')
         context.session.delete(earlier)

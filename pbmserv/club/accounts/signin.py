@@ -73,7 +73,9 @@ def _issue(context: Context, kind: KeyKind, account_id: int, address: str, board
 
 def _key(context: Context, kind: KeyKind, secret: str, lock: bool = False) -> WebKey | None:
     key = context.session.get(WebKey, _digest(secret), with_for_update=lock or None)
-    return key if key and key.kind == kind and context.now <= key.issued_at + LIFETIMES[kind] else None
+    return (
+        key if key and key.kind == kind and not context.has_expired(key.issued_at, LIFETIMES[kind]) else None
+    )
 
 
 def _digest(secret: str) -> str:

@@ -44,6 +44,7 @@ _BEGINNINGS: tuple[Stamp, ...] = (
     Rung.joined_at,
     Board.created_at,
     Board.paused_at,
+    Board.ended_at,
     Board.game_clock_stopped_at,
     OutboxMail.queued_at,
     OutboxMail.reached_relay_at,

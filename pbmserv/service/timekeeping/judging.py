@@ -7,7 +7,7 @@ from typing import Literal
 from msgspec.structs import replace
 
 from pbmserv.service.server import ClockKind
-from pbmserv.store.clock_record import ClockRecord, Incident, Setback
+from pbmserv.store.clock_record import ClockRecord, Incident, Lapse, Setback
 
 # Who looks at the clock: whatever takes mail, a `tick` as it starts, one that is still at work, or `serve`.
 Role = Literal["mail", "tick", "busy", "serve"]
@@ -61,7 +61,7 @@ def judge(record: ClockRecord, now: datetime, kind: ClockKind, role: Role) -> Ve
         if verdict.record == record and role == "mail":
             return verdict
     else:
-        verdict = _gone_on(record, now, kind)
+        verdict = _gone_on(_with_lapse(record, now, kind), now, kind)
     record = verdict.record
     gap_since = _gap_since(record, now, kind, role)
     if abs(now - record.last_seen) >= BEAT:
@@ -79,6 +79,8 @@ def _gone_back(record: ClockRecord, now: datetime, is_real: bool, role: Role) ->
         return Verdict(record)
     incident = Incident("went back", now, int(leap.total_seconds()))
     record = replace(record, last_tick=record.last_tick and min(record.last_tick, now), outage=None)
+    if record.lapse and record.lapse.ended > now:
+        record = replace(record, lapse=None)
     if not (is_real or is_behind) and leap < _REHEARSALS_HOP:
         return Verdict(_believing(record, now), incident=incident)
     was_behind = record.last_seen < record.settled
@@ -92,6 +94,13 @@ def _gone_back(record: ClockRecord, now: datetime, is_real: bool, role: Role) ->
             record, intervals=tuple(each for each in record.intervals if each < _DAY.total_seconds())
         )
     return Verdict(_believing(record, now), WasAhead(leap), incident=incident)
+
+
+def _with_lapse(record: ClockRecord, now: datetime, kind: ClockKind) -> ClockRecord:
+    step = now - record.last_seen
+    if kind == "stopped" or step <= max(_longest_usual_gap(record, unknown=_DAY), record.excused(now)):
+        return record
+    return replace(record, lapse=Lapse(now, int(step.total_seconds())))
 
 
 def _gone_on(record: ClockRecord, now: datetime, kind: ClockKind) -> Verdict:

@@ -56,7 +56,9 @@ def latest_time(server: Server) -> datetime:
 def likeliest_time(server: Server) -> datetime:
     """What the players' own clocks show: the latest time, unless that was only a clock far ahead."""
     now, latest, record = server.clock(), latest_time(server), server.clock_record
-    was_far_ahead = record and record.settled <= now and latest > now + corrections.SMALL_LEAP
+    # By the whole leap. What is left of it shrinks, but does not grow likelier for that.
+    landed = min(now, record.setback.reached) if record and record.setback else now
+    was_far_ahead = record and record.settled <= now and latest > landed + corrections.SMALL_LEAP
     return now if was_far_ahead else latest
 
 

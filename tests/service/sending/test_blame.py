@@ -182,3 +182,13 @@ def test_a_refusal_that_is_ours_holds_the_deadline_and_is_told(make_live, smtp_s
     assert answer in site.latest("op", "notice").words
     assert (position(site).turn, position(site).deadline) == (2, site.now + TURN)
     assert health.problems(site.server) == {}
+
+
+def test_a_report_that_cannot_be_written_holds_its_turn_for_as_long_as_that_lasts(table, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr("pbmserv.service.rendering.Renderer.raw", lambda *_: 1 / 0)
+        for days in (3, 4, 40):
+            assert table.tick(days=days) == []
+    assert [mail["X-PBM-Turn"] for mail in reports(table.tick(hours=1))] == ["2"] * 3
+    assert reports(table.tick(hours=71)) == []
+    assert reports(table.tick(hours=1))
