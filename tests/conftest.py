@@ -5,7 +5,11 @@ from types import SimpleNamespace
 import pytest
 
 from pbmserv.club.boards import bots, dealing
+from pbmserv.engine.maps import is_at_hand
+from pbmserv.games import MAIN_GAME, game_on
+from pbmserv.service import rendering
 from tests.harness import Site
+from tests.reports.reading import assert_inert
 
 pytest_plugins = ["tests.servers.fixtures", "tests.shortcuts", "tests.store.old_sqlite"]
 
@@ -21,6 +25,24 @@ def no_settings_from_outside(monkeypatch):
 def easy_bots(monkeypatch):
     """Every seat gets the quick bot, unless a test's module puts a fixture of its own in this one's place."""
     monkeypatch.setattr(bots, "searches", lambda match, seat: False)
+
+
+@pytest.fixture(autouse=True)
+def rendered(monkeypatch):
+    """Every mail that a test's process renders is read back, though no `Site` may collect it."""
+    parts, words_of = [], rendering._words
+
+    def noting(document, payload, text_only):
+        text, html = words_of(document, payload, text_only)
+        map_key = payload.map if payload.map and is_at_hand(payload.map) else None
+        notation = game_on(payload.game or MAIN_GAME, map_key).notation
+        parts.extend((part, kind, notation) for part, kind in ((text, "plain"), (html, "html")) if part)
+        return text, html
+
+    monkeypatch.setattr(rendering, "_words", noting)
+    yield parts
+    for part in parts:
+        assert_inert(*part)
 
 
 @pytest.fixture

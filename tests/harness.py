@@ -7,7 +7,6 @@ import re
 from datetime import UTC, datetime, timedelta
 from email.message import EmailMessage
 from email.utils import format_datetime
-from functools import lru_cache
 
 import msgspec
 
@@ -15,17 +14,15 @@ from pbmserv.club.boards.match import find_match
 from pbmserv.club.records import record, verification
 from pbmserv.club.tokens import TOKEN_PATTERN
 from pbmserv.engine.dice import Dice
-from pbmserv.engine.notation.reading import read_orders
 from pbmserv.games import GAMES, game_on
 from pbmserv.mail.incoming.reading import read_mail
-from pbmserv.prose.lines import lines_of
 from pbmserv.service import ticker
 from pbmserv.service.intake import Arrival, receive
 from pbmserv.service.mailer import Mailer
 from pbmserv.service.server import Server
 from pbmserv.settings import Settings
 from pbmserv.store.columns import to_json
-from tests.reports.reading import html_as_typed
+from tests.reports.reading import assert_inert
 
 ADDRESS = "games@example.net"
 START = datetime(2027, 1, 4, 9, 0, tzinfo=UTC)
@@ -96,16 +93,10 @@ def check_rules_for_all_mail(mail, map_key=None):
     assert not TOKEN_PATTERN.search(words.replace("/signin/pb", "") if is_link else words), mail
     assert "-s3cret" not in mail.subject + mail.text + (mail.html or ""), mail
     game = GAMES.get(mail.subject[1:].split()[0], GAMES["simrisk"])
-    reading = _play_in(mail.text, mail.html, game_on(game.name, map_key).notation)
-    assert reading is None, (reading, mail)
-
-
-# Seeds are fixed, so most tests begin with the very same mails.
-@lru_cache(8192)
-def _play_in(text, html, notation):
-    parts = (text, html_as_typed(html)) if html else (text,)
-    readings = (read_orders(lines_of(part), notation, {}) for part in parts)
-    return next((reading for reading in readings if reading.holds_play), None)
+    notation = game_on(game.name, map_key).notation
+    assert_inert(mail.text, "plain", notation)
+    if mail.html:
+        assert_inert(mail.html.replace("\r\n", "\n").rstrip(), "html", notation)
 
 
 class Site:

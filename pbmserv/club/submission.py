@@ -75,7 +75,7 @@ class OrderSubmission:
             if said.word == "unsaid":
                 outcome.unsent.append(
                     f"Your words to {listed(said.names)} were not sent, and were not read as orders. To send "
-                    f'them, write this: "PRESS {" ".join(said.names)}: {words} ENDPRESS".'
+                    f"them, write this:\nPRESS {' '.join(said.names)}: {words} ENDPRESS"
                 )
             elif said.word == "say":
                 try:

@@ -57,7 +57,7 @@ def _first_sentence(quote: Sequence[BodyLine]) -> Iterator[BodyLine]:
 def _strays(quote: Sequence[BodyLine], is_top: bool) -> Iterator[BodyLine]:
     """The first paragraph of a quote, and each later line that stands alone.
 
-    The server's own lines are among them, but none of those reads as an order while it is whole.
+    The server's own lines are among them, but a quote's lines are at most named, and never carried out.
     """
     above = ""
     for line in quote:

@@ -73,7 +73,7 @@ def _refusal(match: Match, seat: Seat, reading: Reading[Any]) -> OutgoingMail | 
 
 
 def with_press_quoted(body: Sequence[BodyLine], sender: Sender) -> Sequence[BodyLine]:
-    """Marks the press that a mail answers as a quote: some programs give it neither marks nor a heading."""
+    """Marks a bare copy of press as a quote, where it lacks the server's own marks, as that of 1.0.0 does."""
     lines = [line.text if line.is_typed else "" for line in body]
     start = next((at for at, line in enumerate(lines) if line.startswith(press.TITLE)), len(lines))
     end = next((at + 1 for at in range(start, len(lines)) if _ends_press(lines[at])), None)

@@ -1,12 +1,16 @@
 """A line that somebody sent, with its origin: whether he typed it, or it was quoted or added for him."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from enum import Enum
 
 from msgspec import Struct
 
 SIGNATURE_MARK = "-- "
+# No line that begins with this is read.
+BAR = "| "
+# The first and the last line of every mail of the server's. It is too short to be wrapped.
+OWN_MARK = f"{BAR}pbmserv"
 # Text that came in no mail is not cleaned, so its mark may be a wide one, or follow invisible characters.
 _QUOTE_MARK = re.compile(r"[\s\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufeff]*+[>\uff1e\ufe65]")
 
@@ -17,7 +21,7 @@ class Origin(Enum):
     TYPED = "typed"
     # Quoted line by line. Its text begins with `>`, also where the mark was an HTML blockquote.
     MARKED_QUOTE = "marked quote"
-    # Attributions, and all below an "Original Message" header.
+    # Attributions, all below an "Original Message" header, and a copy of the server's own mail.
     UNMARKED_QUOTE = "unmarked quote"
     SIGNATURE = "signature"
     # Past the last `| ` line of an unmarked copy of the server's own mail, so perhaps typed under it.
@@ -49,9 +53,27 @@ def by_its_mark(text: str) -> BodyLine:
     return BodyLine(f">{text[mark.end() :]}", Origin.MARKED_QUOTE) if mark else BodyLine(text)
 
 
+def with_our_mail_quoted(lines: Sequence[BodyLine]) -> Sequence[BodyLine]:
+    """Makes a quote of a copy of the server's mail that has neither quote marks nor a heading.
+
+    It reaches to the last mark, since a player's words within it may hold one too. A copy that has lost its
+    end reaches to its last bar.
+    """
+    barred = [at for at, line in enumerate(lines) if line.text.lstrip().startswith("|")]
+    marks = [at for at in barred if lines[at].text.strip(BAR) == OWN_MARK.strip(BAR)]
+    if not marks or not lines[marks[0]].is_new:
+        return lines
+    start, end = marks[0], (marks if len(marks) > 1 else barred)[-1] + 1
+    quote = (
+        line if line.origin is Origin.MARKED_QUOTE else BodyLine(line.text, Origin.UNMARKED_QUOTE)
+        for line in lines[start:end]
+    )
+    return (*lines[:start], *quote, *lines[end:])
+
+
 def lines_of(text: str) -> list[BodyLine]:
-    """The lines of a text that came in no mail, and so has neither a signature nor an unmarked quote."""
-    return list(map(by_its_mark, text.splitlines()))
+    """The lines of a text that came in no mail, and so has no signature, and no quote under a heading."""
+    return list(with_our_mail_quoted(list(map(by_its_mark, text.splitlines()))))
 
 
 def typed(lines: Iterable[BodyLine]) -> list[str]:

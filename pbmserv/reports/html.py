@@ -9,10 +9,8 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from html import escape
 from itertools import groupby, zip_longest
-from typing import Any
 
 from pbmserv.drawing.palette import SEAT_COLOURS, colours_of
-from pbmserv.engine.notation.protocol import Notation
 from pbmserv.engine.view import PlayerId
 from pbmserv.prose.document import (
     Block,
@@ -27,7 +25,7 @@ from pbmserv.prose.document import (
     Table,
     Verbatim,
 )
-from pbmserv.reports.guard import BAR, is_inert
+from pbmserv.prose.lines import BAR, OWN_MARK
 
 _WIDTH = 760
 _LONGEST_WORD = 32
@@ -38,7 +36,7 @@ _PAGE = """<!doctype html><html lang=en><head><meta charset=utf-8>
 <style>.m p{{margin:10px 0}}.m li{{margin:4px 0}}.m a{{color:#14508a}}.m li,.m p,.v{{overflow-wrap:anywhere}}
 .l li{{padding-left:22px;text-indent:-22px}}.l b{{display:inline-block;width:18px;text-indent:0}}
 .t td,.t th{{border-bottom:1px solid #8794a344}}.t td:first-child{{overflow-wrap:anywhere}}
-.m tt{{font-size:0}}.m .v tt{{font:inherit;color:#a9b7c6}}
+.m tt,.o{{font-size:0}}.m .v tt{{font:inherit;color:#a9b7c6}}
 .v div{{white-space:pre-wrap;padding-left:2ch;text-indent:-2ch}}.v .i{{padding-left:4ch;text-indent:-4ch}}
 @media(max-width:480px){{.m{{padding:6px 14px 14px!important}}.h{{padding:14px!important}}}}
 </style><style>@media(prefers-color-scheme:dark){{body{{background:#0a121c!important}}
@@ -48,8 +46,10 @@ _PAGE = """<!doctype html><html lang=en><head><meta charset=utf-8>
 {dark_badges}}}</style></head>
 <body style="margin:0;background:#e9eef4">
 <table role=presentation align=center width=100% cellspacing=0 style="max-width:{width}px;table-layout:fixed">
+{mark}
 <tr><td class=h style="padding:18px 24px;background:#14283d;color:#fff;font:15px/1.3 {font}">{title}</td></tr>
 {body}
+{mark}
 </table></body></html>"""
 _FONT = "system-ui,Segoe UI,Roboto,Arial,sans-serif"
 _WORDS = (
@@ -80,49 +80,52 @@ _LINK = (
     'color:#1b2735!important;font-weight:600;text-decoration:none">{}</a></p>'
 )
 _SMALL_PRINT = '<p class=s style="font-size:13px;color:#566678">{}</p>'
-# Outside a Verbatim the style sheet shrinks it from sight, but it is still quoted.
+# Outside a Verbatim the style sheet shrinks these two from sight, but they are still quoted.
 _BAR = f"<tt>{BAR}</tt>"
+_OWN_MARK = f"<tr><td class=o>{OWN_MARK}</td></tr>"
 _DOT = "<b>•</b> "
 
 
-def as_html(document: Document, notation: Notation[Any]) -> str:
+def as_html(document: Document) -> str:
     """The HTML part of a mail. A Picture is referred to as `cid:` and its name."""
-    body = "\n".join(_rows(document.blocks, notation))
+    body = "\n".join(_rows(document.blocks))
     dark_badges = "".join(
         f".{player}{{color:{colours.fill}!important}}"
         for player, colours in SEAT_COLOURS.items()
         if f"<b class={player} " in body
     )
-    title = _title(document.title, notation)
-    page = _PAGE.format(dark_badges=dark_badges, width=_WIDTH, font=_FONT, title=title, body=body)
+    title = _title(document.title)
+    page = _PAGE.format(
+        dark_badges=dark_badges, width=_WIDTH, font=_FONT, mark=_OWN_MARK, title=title, body=body
+    )
     return page.encode("ascii", "xmlcharrefreplace").decode()
 
 
-def _rows(blocks: Sequence[Block], notation: Notation[Any]) -> Iterator[str]:
+def _rows(blocks: Sequence[Block]) -> Iterator[str]:
     """The page's rows. A picture has its own, so that on a phone it is as wide as the screen."""
     for are_pictures, run in groupby(blocks, lambda block: isinstance(block, Picture)):
-        markup = "\n".join(_block(block, notation) for block in run)
+        markup = "\n".join(_block(block) for block in run)
         yield markup if are_pictures else _WORDS.format(markup)
 
 
-def _title(title: str, notation: Notation[Any]) -> str:
+def _title(title: str) -> str:
     kicker, _, rest = title.partition(": ")
     if not rest:
-        return _TITLE.format(_prose(title, notation))
-    heading = _TITLE.format(_prose(rest[0].upper() + rest[1:], notation))
-    return _KICKER.format(_prose(kicker, notation)) + heading
+        return _TITLE.format(_words(title))
+    heading = _TITLE.format(_words(rest[0].upper() + rest[1:]))
+    return _KICKER.format(_words(kicker)) + heading
 
 
-def _block(block: Block, notation: Notation[Any]) -> str:
+def _block(block: Block) -> str:
     match block:
         case Heading():
-            return _HEADING.format(_prose(block.text, notation))
+            return _HEADING.format(_words(block.text))
         case Paragraph() if len(block.text) <= _LONGEST_LEAD_IN and block.text.endswith(":"):
-            return f"<p><b>{_prose(block.text, notation)}</b></p>"
+            return f"<p><b>{_words(block.text)}</b></p>"
         case Paragraph():
-            return f"<p>{_prose(block.text, notation)}</p>"
+            return f"<p>{_words(block.text)}</p>"
         case Callout():
-            return _CALLOUT.format(*(_ALARM if block.alarm else _NOTICE), _prose(block.text, notation))
+            return _CALLOUT.format(*(_ALARM if block.alarm else _NOTICE), _words(block.text))
         case Bullets():
             return _bullets(block)
         case Verbatim():
@@ -132,13 +135,9 @@ def _block(block: Block, notation: Notation[Any]) -> str:
         case Picture():
             return _PICTURE.format(escape(block.name), escape(block.alt), _WIDTH)
         case SmallPrint():
-            return _SMALL_PRINT.format(_prose(block.text, notation))
+            return _SMALL_PRINT.format(_words(block.text))
         case Link():
-            return _LINK.format(escape(block.url), _prose(block.label, notation))
-
-
-def _prose(text: str, notation: Notation[Any]) -> str:
-    return ("" if is_inert(" ".join(text.split()), notation) else _BAR) + _words(text)
+            return _LINK.format(escape(block.url), _words(block.label))
 
 
 @lru_cache(1024)

@@ -7,7 +7,7 @@ from pbmserv.notices import Receipt
 from pbmserv.prose.document import Block, Callout, Document, Paragraph, Verbatim
 from pbmserv.prose.words import counted, listed, local_time
 from pbmserv.reports.board_mail import BoardMail
-from pbmserv.reports.order_lists import echo, refusals, waiting_plans, withdrawn
+from pbmserv.reports.order_lists import echo, refusals, remarks, waiting_plans, withdrawn
 
 _EFFECTS = {
     "older": (
@@ -33,7 +33,7 @@ class ReceiptMail(BoardMail):
         return f"Turn {self._turn}: {headline}", self._document(
             Callout(lead, alarm=is_alarming),
             *self._withdrawn(notice),
-            *map(Paragraph, notice.remarks),
+            *remarks(notice.remarks),
             *refusals(self._words.refusals_heading, notice.refused),
             *_offer(notice),
             *_refusals_ahead(notice),

@@ -13,7 +13,6 @@ from pbmserv.club import maps
 from pbmserv.club.accounts import signin
 from pbmserv.engine.maps import is_at_hand, load_map
 from pbmserv.engine.view import Names, View
-from pbmserv.games import MAIN_GAME, game_on
 from pbmserv.mail.outgoing.compose import Draft, compose
 from pbmserv.notices import OutboxPayload, maps_in
 from pbmserv.prose.document import Document, Picture, SmallPrint
@@ -84,8 +83,8 @@ class Renderer:
 
     def _load_maps(self, payload: OutboxPayload) -> None:
         """Another process may have queued the mail."""
-        for key in (payload.map, *maps_in(payload.notice)):
-            if key and not is_at_hand(key):
+        for key in maps_in(payload.notice):
+            if not is_at_hand(key):
                 with self._server.reading() as context:
                     maps.ready(context.session, key)
 
@@ -102,10 +101,9 @@ class Renderer:
 
 def _words(document: Document, payload: OutboxPayload, text_only: bool) -> tuple[str, str | None]:
     """The text and the HTML. Only a player's map has names enough, and long enough, to need a second try."""
-    notation = game_on(payload.game or MAIN_GAME, payload.map).notation
 
     def written(document: Document) -> tuple[str, str | None]:
-        return as_text(document, notation), None if text_only else as_html(document, notation)
+        return as_text(document), None if text_only else as_html(document)
 
     text, html = written(document)
     for game_map in map(load_map, dict.fromkeys(maps_in(payload.notice))):

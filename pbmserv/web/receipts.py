@@ -6,7 +6,7 @@ from pbmserv.games import GAMES
 from pbmserv.notices import Note, Receipt, Report
 from pbmserv.prose.document import Block, Callout, Paragraph
 from pbmserv.prose.words import counted
-from pbmserv.reports.order_lists import echo, refusals
+from pbmserv.reports.order_lists import echo, refusals, remarks
 from pbmserv.service.page_sends import Answer
 from pbmserv.web.pages import render
 
@@ -70,7 +70,7 @@ def _verdict(receipt: Receipt, refused: int) -> str:
 def _details(receipt: Receipt) -> list[Block]:
     game = GAMES[receipt.board.game]
     view, words = msgspec.json.decode(receipt.view, type=game.rules.view_type), game.narrator.vocabulary
-    blocks = [*map(Paragraph, receipt.remarks), *refusals(words.refusals_heading, receipt.refused)]
+    blocks = [*remarks(receipt.remarks), *refusals(words.refusals_heading, receipt.refused)]
     for turn, refused in receipt.refused_ahead.items():
         blocks += refusals(f"Refused, of turn {turn}", refused)
     for turn, lines in receipt.withdrawn.items():

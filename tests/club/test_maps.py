@@ -6,10 +6,7 @@ import pytest
 from pbmserv.club import maps
 from pbmserv.club.records import importing, verification
 from pbmserv.club.records.record import read_record
-from pbmserv.engine.maps import add_map
 from pbmserv.errors import PbmservError
-from pbmserv.games import game_on
-from pbmserv.reports.guard import is_inert
 from tests.harness import write_mail, write_reply
 from tests.mapfiles.clubs import add, forget_maps
 from tests.mapfiles.samples import DOMINATION, grid, numbered, read
@@ -135,9 +132,3 @@ def test_an_invitation_and_a_rematch_keep_the_map(site):
     forget_maps()
     site.reply(site.latest("bob", "invitation"), "yes")
     assert site.export(2)["map"] == site.export(1)["map"]
-
-
-def test_a_name_that_is_also_a_turn_makes_no_order_of_a_reports_line():
-    game_map = add_map("tees", read(grid(["t1", "t2", "t3", "t4"])).map)
-    line = "* In the fog: t1 (z1, last seen in turn 2 with ann's 1), t2 (z2,"
-    assert not is_inert(line, game_on("risk", game_map.name).notation)

@@ -41,7 +41,7 @@ def test_doubtful_words_get_their_press_line_and_hold_nothing_up(site, start):
         receipt = table.order("ann", f"{line}\nPASS")
         assert "orders received" in receipt.subject and "ENDPRESS" in receipt.words, receipt
         assert readers(site) == [] and "ann" not in table.waiting
-    offered = receipt.words.partition('write this: "')[2].partition('"')[0]
+    offered = receipt.text.partition("this:\n\n| ")[2].partition("\n\n")[0].replace("\n| ", " ")
     table.order("ann", offered)
     assert readers(site) == ["bob"]
 

@@ -1,26 +1,32 @@
 """Our own mail, as a player and his mail program take it."""
 
+from functools import lru_cache
 from io import BytesIO
 
 from PIL import Image
 from selectolax.lexbor import LexborHTMLParser
 
-from pbmserv.engine.notation.table_talk import is_talk
-from pbmserv.games import GAMES
+from pbmserv.engine.notation.reading import read_orders
+from pbmserv.games import GAMES, MAIN_GAME
+from pbmserv.inbox.reading import readable
 from pbmserv.mail.incoming.reading import read_mail
+from pbmserv.prose.lines import typed
 
 
-def html_as_typed(html):
-    """As if the HTML came back alone, with nothing to show that it is a quote."""
-    head = b"From: ann@example.org\nContent-Type: text/html; charset=utf-8\n\n"
-    return "\n".join(line.text for line in read_mail(head + html.encode()).lines)
+def come_back(content, kind="plain"):
+    """The lines of a mail that holds just this, with nothing of a mail program's to show a quote."""
+    head = f"From: ann@example.org\nContent-Type: text/{kind}; charset=utf-8\n\n"
+    return readable(read_mail((head + content).encode()), notation=None).lines
 
 
-def assert_inert(html, game):
-    lines = html_as_typed(html).splitlines()
-    script = GAMES[game].notation.read("\n".join(lines), {})
-    assert lines
-    assert (script.lines, script.unreadable, list(filter(is_talk, lines))) == ((), (), [])
+# Seeds are fixed, so most tests begin with the very same mails.
+@lru_cache(8192)
+def assert_inert(content, kind="plain", notation=None):
+    """No line is taken for the player's, and none is even named in his receipt as an order in a quote."""
+    lines = come_back(content, kind)
+    assert not any(typed(lines)), content
+    reading = read_orders(lines, notation or GAMES[MAIN_GAME].notation, {})
+    assert not reading.holds_play and not reading.set_aside, (reading, content)
 
 
 def pictures(mail):

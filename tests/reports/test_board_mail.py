@@ -7,6 +7,7 @@ import pytest
 from pbmserv.club.boards.match import find_match
 from pbmserv.drawing import png
 from pbmserv.engine.maps import load_map
+from pbmserv.games import GAMES
 from pbmserv.reports.fitting import LARGEST_REPORT
 from tests.reports.reading import assert_inert, html_words, pictures, width_of
 
@@ -123,7 +124,7 @@ def test_no_html_of_a_game_is_read_back(site, game, terms):
     mails = [mail for mail in site.sent if mail["X-PBM-Board"]]
     assert {mail.kind for mail in mails} >= {"report", "receipt", "error"}
     for mail in mails:
-        assert_inert(mail.html, game)
+        assert_inert(mail.html, "html", GAMES[game].notation)
 
 
 def test_a_last_report_after_the_busiest_turn_keeps_its_map_and_chart(site):

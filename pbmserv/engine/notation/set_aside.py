@@ -4,8 +4,10 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from pbmserv.engine.notation.deferring import orders_in
 from pbmserv.engine.notation.protocol import Notation
-from pbmserv.engine.script import Refused
+from pbmserv.engine.notation.statements import is_bare
+from pbmserv.engine.script import Refused, Script
 from pbmserv.engine.view import Names
 from pbmserv.prose.lines import SIGNATURE_MARK, BodyLine, Origin
 
@@ -21,12 +23,15 @@ def orders_set_aside(
 
     A true signature comes with every mail, so it is only named. A `-- ` right above an order opens none.
     """
-    texts = [line.text for _, line in numbered]
+    texts = ["" if line.text.startswith("|") else line.text for _, line in numbered]
     mark = texts.index(SIGNATURE_MARK) + 1 if SIGNATURE_MARK in texts else len(texts)
     # The mark would be taken for the start of a wrapped arrow.
     script = notation.read_lines([BodyLine("" if text == SIGNATURE_MARK else text) for text in texts], names)
     found = [(line.number, line.text, True) for line in script.lines]
     found += [(line.number, line.text, bool(_ARROW.search(line.text))) for line in script.unreadable]
+    quoted = {place for place, (_, line) in enumerate(numbered, 1) if line.origin is Origin.UNMARKED_QUOTE}
+    prose = quoted - _places_of_orders(script, texts) if found else set()
+    found = [each for each in found if each[0] not in prose or _ARROW.search(each[1])]
     first = next((place for place, text in enumerate(texts[mark:], mark + 1) if text.strip()), 0)
     tried = {place for place, _, _ in found}
     footers = [
@@ -46,6 +51,22 @@ def orders_set_aside(
         else:
             named.append(text)
     return refused, named
+
+
+def _places_of_orders(script: Script[Any], texts: Sequence[str]) -> set[int]:
+    """The lines that hold only orders. A quote is mostly the server's prose, which has an order's words.
+
+    So `PASS` counts, but not the title `Done`, nor `end.` where a sentence was wrapped.
+    """
+    orders = orders_in(script)
+    others = {each.number for each in script.ignored}
+    others |= {each.number for each in script.unreadable if each not in orders}
+    others |= {
+        line.number
+        for line in script.lines
+        if is_bare(line.order) and texts[line.number - 1].strip().upper() != str(line.order)
+    }
+    return {each.number for each in orders} - others
 
 
 def _ends_in_order(footer: str, notation: Notation[Any]) -> bool:

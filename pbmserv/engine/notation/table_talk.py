@@ -165,7 +165,7 @@ def confirms(lines: Sequence[str]) -> bool:
 
 
 def is_talk(line: str) -> bool:
-    """Whether a line could be read as table talk, YES or a password, so the server must not write it bare."""
+    """Whether a line could be read as table talk, YES or a password."""
     return any(
         pattern.match(line) for pattern in (_WORD, _RESIGN, _PRESS, _END_PRESS, _SAY, _CONSENT, NEW_PASSWORD)
     )

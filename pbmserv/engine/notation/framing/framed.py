@@ -79,15 +79,6 @@ def orders_for_now(text: str, notation: Notation[OrderT], names: Names, horizon:
     return read_framed(lines_of(text), notation, names, horizon).script
 
 
-def is_framing(line: str, notation: Notation[Any]) -> bool:
-    """Whether a line would change what becomes of the orders around it, so the server must not write it."""
-    frames = _Frames([BodyLine(line)], notation, {})
-    first, *later = frames.pieces
-    heads_something = not first.text or any(piece.text for piece in later)
-    is_heading = heads_something and any(piece.when != UNSAID for piece in frames.pieces)
-    return is_heading or bool(frames.cues)
-
-
 def read_framed(
     body: Sequence[BodyLine],
     notation: Notation[OrderT],
