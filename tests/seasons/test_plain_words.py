@@ -23,7 +23,7 @@ def test_a_wish_for_a_tournament_gets_a_command_that_works(league):
     league.enrol("meg")
     for user in ("meg", "olga"):
         answer = league.command(user, "Hello", wish)
-        line, *people = (each[2:] for each in answer.text.splitlines() if each.startswith("| "))
+        line, *people = (each[2:] for each in answer.text.splitlines()[1:-1] if each.startswith("| "))
         assert line == "simrisk season cup-2027-01 --rounds=2" and len(people) == 3
     league.command("olga", line, "\n".join(people))
     assert "cup-2027-01" in league.site.latest("cy", "invitation").words
