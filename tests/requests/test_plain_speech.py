@@ -52,7 +52,7 @@ def test_words_for_a_player_go_only_after_a_yes(mastered):
 def test_orders_in_a_sentence_for_a_player_are_not_offered_to_him(mastered):
     order = mastered.bot_orders("ann").splitlines()[0]
     answer = mastered.order("ann", f"Tell Bob hello, {order}")
-    assert mastered.news == [answer] and '"PRESS bob: hello ENDPRESS"' in answer.words
+    assert mastered.news == [answer] and "this: PRESS bob: hello ENDPRESS" in answer.words
 
 
 def test_scrap_that_undoes_only_the_mail_whose_receipt_it_answers(mastered):
