@@ -34,6 +34,11 @@ def rating(career: Career) -> int | None:
     return round(NEWCOMERS_RATING + 40 * (career.mu - 3 * career.sigma))
 
 
+def rating_or_newcomers(career: Career | None) -> int:
+    shown = rating(career) if career else None
+    return NEWCOMERS_RATING if shown is None else shown
+
+
 def standings(context: Context, game: str, most: int) -> list[tuple[str, Career]]:
     """The names and careers of the best who have played this game, best first."""
     query = (

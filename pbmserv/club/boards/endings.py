@@ -30,7 +30,8 @@ def finish(
     careers.add_attendance(match, board.seats)
     was_rated = board.rated
     if changes := rating.rate(match, conceding):
-        news = [*news, " ".join(changes)]
+        told = (f"The rating of {name} was {before}, and is now {after}." for name, before, after in changes)
+        news = [*news, " ".join(told)]
     if was_rated and winners and not board.rated:
         news = [*news, "This game changes no rating: too few people took part, or too few turns were played."]
     if board.state is None:

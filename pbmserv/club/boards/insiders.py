@@ -20,13 +20,15 @@ def has_played(match: Match, account: Account) -> bool:
     return _is_seated(match, account) or bool(_secrets_known(match, account) - {EVERY_SEAT})
 
 
+def starters(match: Match) -> dict[Seat, Account]:
+    """Whom each seat is rated for, though he may have left it since."""
+    session = match.context.session
+    return {seat: session.get_one(Account, seat.starter_id) for seat in match.board.seats if seat.starter_id}
+
+
 def seats_of(match: Match, account: Account) -> list[Seat]:
     """The seats that are rated for this player, or for someone who shares his address."""
-    starters = ((seat, seat.starter_id) for seat in match.board.seats)
-    session = match.context.session
-    return [
-        seat for seat, number in starters if number and share_mail(account, session.get_one(Account, number))
-    ]
+    return [seat for seat, starter in starters(match).items() if share_mail(account, starter)]
 
 
 def is_insider(match: Match, account: Account, apart_from: Seat | None = None) -> bool:

@@ -2,14 +2,15 @@
 
 from collections.abc import Collection, Mapping
 from itertools import chain
+from typing import NamedTuple
 
 from pbmserv.club.boards import insiders
-from pbmserv.club.boards.careers import NEWCOMERS_RATING, career_of, rating
+from pbmserv.club.boards.careers import career_of, rating_or_newcomers
 from pbmserv.club.boards.match import Match
 from pbmserv.engine.options import TURNS
 from pbmserv.engine.teams import is_one_side, side_of, sides_of
 from pbmserv.engine.view import PlayerId, Side
-from pbmserv.store.tables import Account, Career, Seat
+from pbmserv.store.tables import Career, Seat
 
 # With fewer turns each, the deal decides who is ahead.
 FEWEST_TURNS = 5
@@ -19,6 +20,12 @@ FEWEST_ROUNDS_BY_CLOCK = 3
 # How a side or a seat did, greater for better: whether it stayed, whether it won, and how long it lasted.
 Result = tuple[bool, bool, int]
 _LEFT: Result = (False, False, 0)
+
+
+class Change(NamedTuple):
+    name: str
+    before: int
+    after: int
 
 
 def check_deal(match: Match) -> None:
@@ -33,8 +40,8 @@ def has_rivals(match: Match) -> bool:
     return any(_rivals(match, seat, starters) for seat in starters)
 
 
-def rate(match: Match, conceding: Collection[Seat] = ()) -> list[str]:
-    """Rate side against side, and return a sentence for each change.
+def rate(match: Match, conceding: Collection[Seat] = ()) -> list[Change]:
+    """Rate side against side, and return the changes.
 
     Whoever left, or is `conceding`, is rated as if his side had come last.
     """
@@ -62,16 +69,12 @@ def rate(match: Match, conceding: Collection[Seat] = ()) -> list[str]:
             others = {rival: result for rival, result in others.items() if result > own}
         if others:
             skills[seat] = _skills_after(careers, {side: own} | others)[seat.colour]
-    changes = []
+    changes, starters = [], insiders.starters(match)
     for seat, skill in skills.items():
         career = careers[seat.colour]
-        before = rating(career)
+        before = rating_or_newcomers(career)
         career.mu, career.sigma = skill
-        name = match.context.session.get_one(Account, career.account_id).name
-        changes.append(
-            f"The rating of {name} was {NEWCOMERS_RATING if before is None else before}, "
-            f"and is now {rating(career)}."
-        )
+        changes.append(Change(starters[seat].name, before, rating_or_newcomers(career)))
         career.rated_games += 1
         if seat in stayed and seat.colour in board.winners:
             is_win = is_one_side(match.progress.teams, board.winners)
@@ -82,10 +85,7 @@ def rate(match: Match, conceding: Collection[Seat] = ()) -> list[str]:
 
 def _note_shared_addresses(match: Match) -> None:
     """Kept on the seats, since an account can drop an address, or close, before the game ends."""
-    session = match.context.session
-    starters = {
-        seat: session.get_one(Account, seat.starter_id) for seat in match.board.seats if seat.starter_id
-    }
+    starters = insiders.starters(match)
     for seat, account in starters.items():
         others = (other for other in starters.values() if other is not account)
         sharing = {other.id for other in others if insiders.share_mail(account, other)}

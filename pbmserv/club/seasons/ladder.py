@@ -125,11 +125,8 @@ def climbers(context: Context, game: str, is_waiting: bool = False) -> list[Clim
     )
     people = {}
     for rung, account, career, playing in context.session.execute(query).unique():
-        rating = careers.rating(career) if career else None
         room = MOST_GAMES if career is None or career.board_limit is None else career.board_limit - playing
-        people[account.id] = Climber(
-            account, rung, careers.NEWCOMERS_RATING if rating is None else rating, room, rung.joined_at
-        )
+        people[account.id] = Climber(account, rung, careers.rating_or_newcomers(career), room, rung.joined_at)
     _add_games(context, game, people, rungs)
     return sorted(people.values(), key=lambda each: (-each.rating, each.account.name))
 
