@@ -47,12 +47,6 @@ class Box(NamedTuple):
         down = max(frame.top - self.top, 0) + min(frame.bottom - self.bottom, 0)
         return Box(self.left + across, self.top + down, self.right + across, self.bottom + down)
 
-    def overlap(self, other: "Box") -> float:
-        if other.left >= self.right or other.right <= self.left:
-            return 0
-        height = min(self.bottom, other.bottom) - max(self.top, other.top)
-        return (min(self.right, other.right) - max(self.left, other.left)) * height if height > 0 else 0
-
 
 def between(start: Point, end: Point, share: float) -> Point:
     return start[0] + (end[0] - start[0]) * share, start[1] + (end[1] - start[1]) * share

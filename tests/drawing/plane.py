@@ -20,6 +20,13 @@ def inside(point, polygons):
     )
 
 
+def overlap(one, other):
+    """The area that two boxes share."""
+    width = min(one.right, other.right) - max(one.left, other.left)
+    height = min(one.bottom, other.bottom) - max(one.top, other.top)
+    return max(width, 0) * max(height, 0)
+
+
 class Edges:
     """Answers whose outlines pass within `reach` of a point."""
 

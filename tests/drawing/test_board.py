@@ -11,7 +11,7 @@ from pbmserv.drawing.png import collage, draw_board, terrain, theme
 from pbmserv.drawing.png.canvas import fitted, text_width
 from pbmserv.drawing.png.collage import Collage
 from pbmserv.engine.view import COLOURS, NEUTRAL, Arrow, Holding, Navy
-from tests.drawing.plane import inside
+from tests.drawing.plane import inside, overlap
 from tests.drawing.views import NAMES, at_sea, at_war, dealt, view_of
 
 WORLD = load_atlas("world")
@@ -71,14 +71,14 @@ def test_land_is_painted_for_its_owner_or_as_vacant(name):
 )
 def test_each_mark_appears_at_its_place_and_nowhere_else(fields, place):
     change = change_on_map(QUIET, replace(QUIET, **fields))
-    assert change.overlap(Box.around(place, 200, 200)) == pytest.approx(change.overlap(change))
+    assert overlap(change, Box.around(place, 200, 200)) == pytest.approx(overlap(change, change))
 
 
 @pytest.mark.parametrize("fields", [{"name": "n2"}, {"armies": 2}, {"armour": 1}, {"owner": "blue"}])
 def test_a_fleet_shows_its_name_cargo_and_owner(fields):
     navy = Navy("n1", "red", "ino")
     change = change_on_map(replace(QUIET, navies=(navy,)), replace(QUIET, navies=(replace(navy, **fields),)))
-    assert change.overlap(Box.around(WORLD.seas["ino"].anchors[0], 100, 100))
+    assert overlap(change, Box.around(WORLD.seas["ino"].anchors[0], 100, 100))
 
 
 def test_seas_are_drawn_only_when_the_game_has_them():

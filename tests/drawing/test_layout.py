@@ -12,12 +12,13 @@ from pbmserv.drawing import svg
 from pbmserv.drawing.atlas import load_atlas
 from pbmserv.drawing.layout import arrow_stops, lay_out
 from pbmserv.drawing.layout.arrows import lay_out_arrows
+from pbmserv.drawing.layout.captions import signposts
 from pbmserv.drawing.layout.chips import room_for
 from pbmserv.drawing.layout.labels import lay_out_labels
 from pbmserv.drawing.png.canvas import text_width
 from pbmserv.engine.maps import load_map
 from pbmserv.engine.view import Arrow, Holding
-from tests.drawing.plane import inside
+from tests.drawing.plane import inside, overlap
 from tests.drawing.views import NAMES, at_sea, at_war, dealt
 
 WORLD = load_atlas("world")
@@ -50,7 +51,7 @@ def test_armies_keep_clear_of_each_other_and_of_the_edge(name, digits):
     for code, label in labels.items():
         assert all(box.left >= 0 and box.right <= atlas.size[0] for box in label.boxes), code
     for first, second in combinations(labels.values(), 2):
-        assert not any(a.overlap(b) for a in first.boxes for b in second.boxes), (first, second)
+        assert not any(overlap(a, b) for a in first.boxes for b in second.boxes), (first, second)
 
 
 @both_maps
@@ -80,6 +81,12 @@ def test_an_arrow_over_the_bering_strait_leaves_by_one_edge_and_returns_by_the_o
     leaving, arriving = routes("world", [Arrow("red", "ala", "kam", 3)])
     assert leaving.path[-1][0] < 30
     assert arriving.path[0][0] > WORLD.size[0] - 30
+
+
+@pytest.mark.parametrize("ends", [("ala", "kam"), ("kam", "ala")])
+def test_a_count_leaves_the_signposts_in_sight(ends):
+    layout = lay_out(replace(dealt(), arrows=(Arrow("red", *ends, 12),)), WORLD)
+    assert not any(overlap(chip.box, sign.box) for chip in layout.counts for sign in signposts(WORLD))
 
 
 def test_an_arrow_can_join_any_two_places():

@@ -18,6 +18,7 @@ from pbmserv.drawing.palette import colours_of
 from pbmserv.drawing.png import draw_board
 from pbmserv.engine.maps import add_map
 from pbmserv.engine.maps.borders import pairs
+from tests.drawing.plane import overlap
 from tests.drawing.views import NAMES, at_war, dealt
 from tests.mapfiles.samples import DOMINATION, TOML, grey_picture, grid, largest, numbered, read
 
@@ -53,7 +54,7 @@ def test_a_network_shows_every_border_and_hides_nothing(kind):
         *_, tint = (tint for shelf, tint in shelves(atlas) if is_inside(anchor, shelf))
         assert tint == atlas.continents[game_map.territories[code].continent].tint
     for caption in lay_out_captions(game_map, atlas):
-        assert not any(caption.box.overlap(Box.around(anchor, 60, 60)) for anchor in anchors.values())
+        assert not any(overlap(caption.box, Box.around(anchor, 60, 60)) for anchor in anchors.values())
 
 
 def test_a_border_round_the_back_leaves_by_the_edges_with_signposts():

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from pbmserv.drawing.atlas import Atlas, Point
 from pbmserv.drawing.geometry import Box
 from pbmserv.drawing.layout.arrows import Route, Stop, lay_out_arrows, lay_out_count
-from pbmserv.drawing.layout.captions import Caption, lay_out_captions
+from pbmserv.drawing.layout.captions import Caption, lay_out_captions, signposts
 from pbmserv.drawing.layout.chips import Chip
 from pbmserv.drawing.layout.labels import Label, lay_out_battle, lay_out_labels, lay_out_notes
 from pbmserv.drawing.layout.seas import (
@@ -42,6 +42,7 @@ def lay_out(view: View, atlas: Atlas) -> Layout:
     space = Space(Box(0, 0, *atlas.size))
     space.take(Box.around(link.crossing, 12, 12) for link in atlas.links)
     space.take(caption.box.grown(4) for caption in captions)
+    space.take(sign.plate for sign in signposts(atlas))
     space.take(box for label in labels.values() for box in label.boxes)
     space.take(box for boxes in sea_names.values() for box in boxes if view.shows_seas)
     space.take(route.head_box for route in routes)
