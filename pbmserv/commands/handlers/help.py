@@ -21,7 +21,7 @@ from pbmserv.prose.words import listed
 
 PAGES = {
     "playing": "playing",
-    "orders": "playing",
+    "orders": "orders",
     "invitations": "invitations",
     "web": "web",
     "mail": "mail",
