@@ -7,16 +7,8 @@ from itertools import dropwhile, takewhile
 from msgspec.structs import replace
 
 from pbmserv.engine.notation.english import terms as kinds
-from pbmserv.engine.notation.english.clauses import (
-    MOST_TERMS_A_CLAUSE,
-    Precedent,
-    Role,
-    intents_of,
-    is_order,
-    precedent_of,
-    repeats,
-    roles_of,
-)
+from pbmserv.engine.notation.english.clauses import Precedent, intents_of, is_order, precedent_of, repeats
+from pbmserv.engine.notation.english.roles import MOST_TERMS_A_CLAUSE, Role, roles_of
 from pbmserv.engine.notation.english.sketches import Sketch
 from pbmserv.engine.notation.english.terms import BREAK, spoken
 from pbmserv.engine.notation.statements import Doubt, Intent, Meaning
