@@ -2,7 +2,7 @@
 
 import pytest
 
-from pbmserv.club.accounts import members
+from pbmserv.club.accounts import blocking, members
 from tests.harness import write_mail
 from tests.invitations.friends import kinds
 
@@ -221,6 +221,14 @@ def test_a_members_never_asks_first_and_an_admin_can_lift_it(make_friends):
     site.server.transact(lambda context: setattr(members.find(context, "ann"), "is_admin", True))
     site.command("ann", "admin USER PASS unblock bob@example.org")
     assert site.mail("bob", "help")
+
+
+def test_a_mailbox_has_its_members_however_they_spell_it(site):
+    own = {"ann": "a.n_n+risk@googlemail.com", "bob": "an_n@gmail.com", "cat": "an_nie@gmail.com"}
+    for name, address in own.items():
+        site.mail(address, f"signup {name} {name}-s3cret")
+    with site.server.reading() as context:
+        assert [each.name for each in blocking.members_at(context, "an_.n+x@gmail.com")] == ["ann", "bob"]
 
 
 def test_an_outsider_has_two_mails_a_week_whoever_asks(friends):

@@ -2,7 +2,8 @@
 
 import pytest
 
-from pbmserv.club.accounts import userids
+from pbmserv.club.accounts import members, userids
+from pbmserv.club.context import PlayError
 from pbmserv.mail.incoming.reading import read_mail
 from tests.harness import write_mail
 
@@ -37,3 +38,10 @@ def test_a_mail_has_its_display_names_and_its_offset():
 def test_a_userid_is_made_of_the_display_name(club, name, address, userid):
     with club.server.reading() as context:
         assert userids.free_for(context, name, address) == userid
+
+
+def test_a_misspelt_userid_is_mended_in_a_club_too_large_to_compare_whole(site, monkeypatch):
+    monkeypatch.setattr(members, "_NAMES_COMPARED", 2)
+    site.signup("ann", "margot", "annemarie", "martina")
+    with site.server.reading() as context, pytest.raises(PlayError, match="Did you mean martina"):
+        members.player_named(context, "amrtina")

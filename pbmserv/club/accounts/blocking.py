@@ -1,6 +1,6 @@
 """NEVER: a mailbox's wish to have no more mail. `club.budget` keeps to it."""
 
-from sqlalchemy import delete, select
+from sqlalchemy import delete, func, select
 
 from pbmserv.club.context import Context
 from pbmserv.club.payer import mailbox_of
@@ -10,7 +10,12 @@ from pbmserv.store.tables import Account, Address, BlockedMailbox, OutboxMail
 def members_at(context: Context, address: str) -> list[Account]:
     """The members who get mail in an address's mailbox, however they spell it."""
     mailbox = mailbox_of(address)
-    rows = context.session.execute(select(Address.account_id, Address.address).where(Address.confirmed))
+    # Every spelling of a mailbox begins with the same letters, but for dots.
+    start = mailbox.rpartition("@")[0].replace(".", "")
+    may_be = func.replace(Address.address, ".", "").startswith(start, autoescape=True)
+    rows = context.session.execute(
+        select(Address.account_id, Address.address).where(Address.confirmed, may_be)
+    )
     numbers = sorted({number for number, own in rows if mailbox_of(own) == mailbox})
     accounts = (context.session.get_one(Account, number) for number in numbers)
     return [account for account in accounts if account.status == "active"]

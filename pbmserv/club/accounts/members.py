@@ -2,7 +2,7 @@
 
 from difflib import get_close_matches
 
-from sqlalchemy import bindparam, delete, select
+from sqlalchemy import bindparam, case, delete, func, select
 
 from pbmserv.club import tokens
 from pbmserv.club.accounts import signin, userids
@@ -15,6 +15,7 @@ from pbmserv.notices import Note, note
 from pbmserv.prose.document import Verbatim
 from pbmserv.store.tables import Account, Address, Watcher
 
+_NAMES_COMPARED = 1000
 # Built once, since every mail asks it.
 _AT_ADDRESS = (
     select(Account)
@@ -51,11 +52,20 @@ def player_named(context: Context, name: str, may_repeat: bool = True) -> Accoun
         return account
     if account and account.status == "unconfirmed":
         raise PlayError(f"{account.name} has not yet answered the mail that confirms the account.")
-    names = context.session.scalars(select(Account.name).where(Account.status == "active")).all()
-    near = get_close_matches(name.lower()[:LONGEST_NAME], names, n=1)
+    near = _nearest_names(context, name.lower()[:LONGEST_NAME])
     mend = f"Did you mean {near[0]}?" if near else 'The command "list" names the players.'
     who = f'player "{name[:LONGEST_NAME]}"' if may_repeat else "such player"
     raise PlayError(f"There is no {who}. {mend}")
+
+
+def _nearest_names(context: Context, name: str) -> list[str]:
+    """Comparing names is slow, so the database first picks those that share the most pairs of letters."""
+    pairs = {name[start : start + 2] for start in range(len(name) - 1)}
+    shared = (case((Account.name.contains(pair, autoescape=True), 1), else_=0) for pair in sorted(pairs))
+    likeness = sum(shared, -func.abs(func.length(Account.name) - len(name)))
+    active = select(Account.name).where(Account.status == "active")
+    names = context.session.scalars(active.order_by(likeness.desc(), Account.id).limit(_NAMES_COMPARED))
+    return get_close_matches(name, names.all(), n=1)
 
 
 def at_address(context: Context, address: str) -> list[Account]:

@@ -7,7 +7,7 @@ from functools import cache
 from itertools import chain, count
 
 import idna
-from sqlalchemy import select
+from sqlalchemy import func, select
 
 from pbmserv.club.context import Context, PlayError
 from pbmserv.club.payer import mailbox_of
@@ -56,9 +56,15 @@ def require_valid(context: Context, name: str, apart_from: str = "") -> None:
     if objection := _objection(context, name):
         raise PlayError(objection)
     look = _look_of(name)
-    for other in context.session.scalars(select(Account.name).where(Account.name.not_in((name, apart_from)))):
-        if _look_of(other) == look:
+    for other, others_look in zip(*_names_and_looks(context), strict=True):
+        if others_look == look and other not in (name, apart_from):
             raise PlayError(f'That userid looks too much like "{other}", which is taken. Choose another.')
+
+
+def _names_and_looks(context: Context) -> tuple[list[str], list[str]]:
+    """Of every account. No column has the looks, so all are worked out, and as one text that is quick."""
+    names = context.session.scalar(select(func.aggregate_strings(Account.name, "\n")))
+    return (names.split("\n"), _look_of(names).split("\n")) if names else ([], [])
 
 
 def _objection(context: Context, name: str) -> str:
@@ -82,7 +88,7 @@ def free_for(context: Context, display_name: str, address: str) -> str:
     )
     first, last = (words[0], words[-1]) if words else ("player", "player")
     plain = [first, f"{first}-{last[0]}", f"{first}-{last}"] if len(words) > 1 else [first]
-    taken = set(map(_look_of, context.session.scalars(select(Account.name))))
+    taken = set(_names_and_looks(context)[1])
     # `admin2` is refused as `admin` is, so numbers may never help.
     numbered = [f"{first[: LONGEST_NAME - 3]}{number}" for number in range(2, 100)]
     candidates = chain(plain, numbered, (f"player{number}" for number in count(1)))
@@ -125,7 +131,8 @@ def _look_of(name: str) -> str:
     """One spelling for all names that look alike: their skeleton, as Unicode's report 39 has it."""
     # The data takes 0 for O, and a Cyrillic в for a small capital B, so one round is not enough.
     for _ in range(2):
-        name = "".join(map(_look_of_character, unicodedata.normalize("NFKD", name).lower()))
+        name = unicodedata.normalize("NFKD", name).lower()
+        name = name.translate({ord(each): _look_of_character(each) for each in set(name)})
     return name
 
 
