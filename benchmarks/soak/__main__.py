@@ -5,6 +5,7 @@ Needs Dovecot.
 
 import argparse
 import logging
+import signal
 import sys
 import tempfile
 import time
@@ -12,10 +13,10 @@ from collections import Counter
 from contextlib import nullcontext
 from pathlib import Path
 
-from benchmarks.soak.faults import FAULTS
+from benchmarks.soak.faults import FAULTS, possible_in
 from benchmarks.soak.ledger import KINDS
 from benchmarks.soak.plants import PLANTS
-from benchmarks.soak.year import Year
+from benchmarks.soak.year import OWN_POSTGRES, Year
 from pbmserv.cli.home import LOG_FILE, log_to
 from pbmserv.cli.log_file import LogFile
 
@@ -60,17 +61,25 @@ def main():
     parser.add_argument("--only", default="", help="the faults whose names hold this word, such as `kill`")
     parser.add_argument("--plant", choices=PLANTS, help="break the server so, and fail unless that is caught")
     parser.add_argument("--home", type=Path, help="a new folder, in which the club and its log are kept")
+    parser.add_argument(
+        "--database",
+        default="",
+        metavar="URL",
+        help=f"an empty database, or `{OWN_POSTGRES}` for a throw-away one that is also made to crash",
+    )
     arguments = parser.parse_args()
+    # So that its servers are stopped too.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     planted, expected, needed = PLANTS.get(arguments.plant, (nullcontext, None, None))
-    names = [name for name in FAULTS if (needed or arguments.only).lower() in name.lower()]
-    if not names:
-        parser.error(f"the faults are: {', '.join(FAULTS)}")
 
     with tempfile.TemporaryDirectory() as scratch:
         home = arguments.home or Path(scratch, "club")
         if home.exists():
             parser.error(f"{home} exists; name a new folder")
-        with Year(home, arguments.seed, arguments.mails, arguments.days) as year:
+        with Year(home, arguments.seed, arguments.mails, arguments.days, arguments.database) as year:
+            names = [name for name in possible_in(year) if (needed or arguments.only).lower() in name.lower()]
+            if not names:
+                parser.error(f"the faults are: {', '.join(possible_in(year))}")
             log_to(LogFile(home / LOG_FILE))
             faults = Counter()
             try:

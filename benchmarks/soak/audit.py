@@ -20,6 +20,9 @@ class Audit:
         record, self.counts = self.record, ledger.counts
         self.board, self.log = ledger.boards[record["number"]], record["log"]
         self.colours = {seat["name"]: seat["colour"] for seat in record["seats"] if not seat["bot"]}
+        self.handovers = [entry for entry in self.log if entry["kind"] == "handover"]
+        # The turn in which a bot took each seat that was given up.
+        self.left_in = {entry["player"]: entry["turn"] for entry in self.handovers}
         self.closes = {entry["turn"]: entry for entry in self.log if entry["kind"] == "close"}
         # The position as each turn opened.
         self.states = {entry["turn"] + 1: entry["state"] for entry in self.log if "state" in entry}
@@ -36,22 +39,24 @@ class Audit:
         self.counts["games in fog"] += bool(self.fog)
         self.counts["games of teams"] += bool(options.get("teams"))
         self.counts["games on a player's map"] += bool(self.record["map"])
-        self.counts["games in seasons"] += bool(self.record["master"])
+        self.counts["games in seasons"] += self.board.is_in_season
+        self.counts["games on the ladder"] += self.board.is_on_ladder
+        self.counts["resignations"] += len(self.handovers)
 
     def _find(self, kind, text):
         self.ledger.find(kind, f"{self.record['game']} {self.record['number']}: {text}")
 
     def _check_orders(self):
         names = {colour: name for name, colour in self.colours.items()}
-        logged = Counter(
-            (entry["turn"], names[entry["player"]], tuple(entry["orders"]))
-            for entry in self.log
-            if entry["kind"] == "orders" and entry["player"] in names
-        )
-        taken = Counter()
+        logged, taken = Counter(), Counter()
+        for entry in self.log:
+            if entry["kind"] == "handover":
+                names.pop(entry["player"], None)
+            elif entry["kind"] == "orders" and entry["player"] in names:
+                logged[entry["turn"], names[entry["player"]], tuple(entry["orders"])] += 1
         for (number, user), turn in self.board.turns.items():
             taken.update((number, user, send.lines) for send in turn.sends if send.is_taken)
-            if turn.sends and turn.sends[-1].is_taken:
+            if turn.sends and turn.sends[-1].is_taken and number in self.closes:
                 self._check_placed(number, user, turn.sends[-1].lines)
         self.counts["acknowledged orders"] += taken.total()
         for order in taken - logged:
@@ -61,15 +66,17 @@ class Audit:
 
     def _check_placed(self, number, user, lines):
         """A simultaneous deployment has no battle, so its last orders show in the position."""
-        if self.record["game"] == "simrisk" or number == 1:
+        if self.record["game"] == "simrisk" or (self.record["game"], number) == ("risk", 1):
             for code, count in (line.split() for line in lines if line.count(" ") == 1):
                 before, after = (self.states[each]["board"][code][1] for each in (number, number + 1))
                 if after - before < int(count):
                     self._find(ORDERS, f"turn {number}: {user} placed {count} on {code}, and got fewer")
 
     def _check_turns(self):
-        if any(entry["kind"] == "handover" for entry in self.log):
-            self._find(TURNS, "a seat went to a bot")
+        left = [(entry["player"], entry["vacancy"]) for entry in self.handovers]
+        wanted = [(self.colours[self.board.leaver], "resigned")] if self.board.leaver else []
+        if left != wanted:
+            self._find(TURNS, f"the seats that went to a bot are {left}, and not {wanted}")
         for number, close in self.closes.items():
             self.counts["turns"] += 1
             state = self.states[number]
@@ -77,8 +84,16 @@ class Audit:
             if isinstance(state.get("turn"), dict):
                 acting = {state["turn"]["player"]}
             for user, colour in self.colours.items():
-                if colour in acting and (loss := self._loss(number, user, close)):
+                if (
+                    colour in acting
+                    and self._holds(colour, number + 1)
+                    and (loss := self._loss(number, user, close))
+                ):
                     self._find(TURNS, f"turn {number}: {user} {loss}")
+
+    def _holds(self, colour, turn):
+        """Whether its first holder still had a seat as that turn opened."""
+        return turn <= self.left_in.get(colour, turn)
 
     def _loss(self, number, user, close):
         turn = self.board.turns.get((number, user))
@@ -108,6 +123,8 @@ class Audit:
 
     def _too_much(self, sight):
         state, side = self.states[sight.turn], self._side(sight.reader)
+        if not self._holds(self.colours.get(sight.reader), sight.turn):
+            side = []
         hands = {card for colour in side for card in state.get("hands", {}).get(colour, ())}
         extra = {
             "the orders": set(sight.ordered_from) - self._held(state, side),

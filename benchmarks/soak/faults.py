@@ -264,6 +264,16 @@ def _lock_database(year):
     return True
 
 
+def _crash_postgres(year):
+    if not (mails := _a_few(year, 1)):
+        return False
+    year.postgres.stop()
+    _ended(year, year.site.launch("deliver", mails[0]), 75)
+    year.postgres.start()
+    year.take(mails)
+    return True
+
+
 def _move_house(year):
     year.take(year.next_mail())
     year.tick()
@@ -298,11 +308,19 @@ def _fail_to_load(year):
     return bit
 
 
-def _raise_in_a_tick(target, year):
+def _raise_in_a_deadline(year):
     """If a board is paused for it, the admin does as the mail to him says."""
     year.take(year.next_mail())
-    with mock.patch(target, side_effect=RuntimeError) as broken:
+    with mock.patch("pbmserv.club.boards.clock.run_due", side_effect=RuntimeError) as broken:
         year.tick()
+    return broken.called
+
+
+def _raise_in_writing(year):
+    with mock.patch("pbmserv.service.rendering.Renderer.raw", side_effect=RuntimeError) as broken:
+        for _ in _long_time(year):
+            year.take(year.next_mail())
+            year.tick()
     return broken.called
 
 
@@ -362,9 +380,17 @@ FAULTS = {
     "reports bounced as blocked": (3, _bounce_reports),
     "disk full": (4, _fill_disk),
     "database locked": (3, _lock_database),
+    "PostgreSQL crashed": (4, _crash_postgres),
     "backup and restore": (0.5, _move_house),
     "a mail's handler raises": (4, _raise_in_a_mail),
     "a module cannot load": (2, _fail_to_load),
-    "a deadline raises": (2, partial(_raise_in_a_tick, "pbmserv.club.boards.clock.run_due")),
-    "a mail cannot be written": (2, partial(_raise_in_a_tick, "pbmserv.service.rendering.Renderer.raw")),
+    "a deadline raises": (2, _raise_in_a_deadline),
+    "a mail cannot be written": (2, _raise_in_writing),
 }
+
+
+def possible_in(year):
+    """The names of the faults that its database can be given."""
+    impossible = set() if year.server.database.is_sqlite else {"disk full", "database locked"}
+    impossible |= set() if year.postgres else {"PostgreSQL crashed"}
+    return [name for name in FAULTS if name not in impossible]

@@ -62,6 +62,10 @@ class Board:
     first_told: dict[int, datetime] = field(default_factory=dict)
     last_armies: dict[str, dict[str, int]] = field(default_factory=dict)
     ended_at: datetime | None = None
+    is_on_ladder: bool = False
+    is_in_season: bool = False
+    # Who has made up his mind to resign.
+    leaver: str = ""
 
 
 class Ledger:
@@ -137,7 +141,7 @@ class Ledger:
             self.find(ORDERS, f"{asked} was answered twice: {letter.subject}: {letter.words[:200]}")
         if send := self.sends.pop(asked, None):
             send.is_answered, send.answer = True, letter.words[:300]
-            send.is_taken = letter.kind == "receipt" and bool(_TAKEN.search(letter.sections[""]))
+            send.is_taken = letter.kind == "receipt" and bool(_TAKEN.search(letter.opening))
         elif letter.kind == "error":
             self.find(OTHER, f"{asked} was refused: {letter.words[:300]}")
 
@@ -150,6 +154,8 @@ class Ledger:
         armies = {a or c: int(b or d) for a, b, c, d in _COUNTED.findall(seen)}
         if letter.kind == "report":
             board.first_told.setdefault(letter.turn, self.now)
+            board.is_on_ladder |= "This game is from the ladder" in letter.opening
+            board.is_in_season |= "of the season" in letter.opening
             board.seed_hashes.update(_SEED_HASH.findall(letter.text) if letter.turn == 1 else ())
             if "the game is over" in letter.subject:
                 board.ended_at = board.ended_at or self.now

@@ -36,13 +36,23 @@ class Letter:
 
     @cached_property
     def words(self):
-        return " ".join(self.text.split())
+        return _unwrapped(self.text)
+
+    @cached_property
+    def opening(self):
+        """The words before the first heading."""
+        return _unwrapped(self.sections[""])
 
     @cached_property
     def sections(self):
         """The text under each heading. What comes before the first is under ''."""
         pieces = ["", *re.split(r"^== (.*) ==$", self.text, flags=re.MULTILINE)]
         return dict(zip(pieces[::2], pieces[1::2], strict=True))
+
+
+def _unwrapped(text):
+    """A sentence stands behind a bar if it could be taken for an order, as "Mon 5 May" can for Mongolia."""
+    return " ".join(text.replace("\n| ", "\n").split())
 
 
 def write(user, subject, body, now, to=CLUB, headers=()):

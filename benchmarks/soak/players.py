@@ -8,17 +8,22 @@ from datetime import timedelta
 import httpx
 
 from benchmarks.soak import letters, maps
-from benchmarks.soak.ledger import Send, Turn
+from benchmarks.soak.ledger import OTHER, Send, Turn
 
 STEP = timedelta(hours=3)
 WEB = "http://club.test"
 ADMIN = "root"
-_MEMBERS = 60
+_MEMBERS, _CLIMBERS = 60, 5
 _SYLLABLES = ("ba", "de", "fi", "go", "hu", "ka", "le", "mi", "no", "ru", "sa", "ti", "vo", "zu")
 _LAND = re.compile(r"\((\w+), (\d+)\) borders (.*)")
-_ASKS = re.compile(r"(?:Place (\d+) arm|Send your marches).*Just answer this mail")
+_ASKS = re.compile(r"(?:Place (\d+) arm|Send your marches|Play your turn).*Just answer this mail")
+_ASKS_NOTHING = re.compile("nothing to do|the game is over|you are out|it runs at once|the board")
 _LENGTH = re.compile(r"(\d+) (hour|day)s a turn")
 _PERSON = re.compile(r"^\| (\w+) \(\w+(, you|, your mate)?\)", re.MULTILINE)
+
+
+def _is_simultaneous(report):
+    return report.subject.startswith("[simrisk") or (report.subject.startswith("[risk") and report.turn == 1)
 
 
 class Players:
@@ -63,6 +68,9 @@ class Players:
 
     def start_game(self):
         luck = self.luck
+        if luck.random() < 0.04:
+            self._start_junior()
+            return
         game, seats = luck.choice(("simrisk", "simrisk", "simrisk", "risk")), luck.choice((2, 3, 4, 4, 6))
         first, *others = luck.sample(self.members, seats)
         terms = self._terms(game) + " -teams=2" * (seats > 3 and luck.random() < 0.5)
@@ -81,6 +89,15 @@ class Players:
             offer = self._command(first, "A game?", "Who is in?", [f"Cc: {', '.join(addresses)}"])
             self._follow_ups[offer] = f"yes\n{'classic' if game == 'risk' else ''}\n{terms}"
 
+    def _start_junior(self):
+        people = self.luck.sample(self.members, self.luck.choice((2, 3)))
+        self.ledger.counts["games asked for by challenge"] += 1
+        self._command(people[0], f"junior challenge {' '.join(people)} -clock=12d")
+
+    def set_ladder(self, games):
+        for user in self.members[:_CLIMBERS]:
+            self._command(user, f"simrisk ladder {games}")
+
     def start_season(self):
         people = self.luck.sample(self.members, 9)
         terms = f"--rounds=2 --seats=3 {self.luck.choice(('--swiss', '--final'))} {self._terms('simrisk')}"
@@ -90,7 +107,7 @@ class Players:
     def read(self, letter):
         if text := self._follow_ups.pop(letter["In-Reply-To"], None):
             self._later(1, self._reply, letter, text)
-        elif letter.subject.endswith("Is this what you want?"):
+        elif letter.subject.endswith(("Is this what you want?", "Do you want to resign?")):
             self._reply(letter, "YES")
         elif letter.kind == "invitation" and "invites you" in letter.subject:
             self._later(self.luck.randint(1, 4), self._reply, letter, "Yes please!")
@@ -120,14 +137,18 @@ class Players:
         if user in self._newcomers:
             self._newcomers.remove(user)
             self._command(user, "set format text")
-        asks, key = _ASKS.search(" ".join(report.sections[""].split())), (report.board, user)
-        turns = self.ledger.boards[report.board].turns
+        asks, key = _ASKS.search(report.opening), (report.board, user)
+        if not (asks or _ASKS_NOTHING.search(report.subject)):
+            self.ledger.find(OTHER, f"{user} cannot tell what to do: {report.opening[:200]}")
+        board = self.ledger.boards[report.board]
+        turns = board.turns
         if not asks or (report.turn, user) in turns:
             return
         count, unit = _LENGTH.search(report.words).groups()
         length = timedelta(**{f"{unit}s": int(count)})
+        self._think_of_resigning(report, board)
         # Never twice at a board, so that no seat is lost by its player's own fault.
-        skips = key not in self._skipped and luck.random() < 0.02
+        skips = board.leaver == user or (key not in self._skipped and luck.random() < 0.02)
         turn = turns[report.turn, user] = Turn(self.now, length, skips)
         if skips:
             self._skipped.add(key)
@@ -139,9 +160,18 @@ class Players:
             self._later(luck.randrange(1, steps), self._play, report, turn, armies, False)
         self._later(steps, self._play, report, turn, armies, True)
 
+    def _think_of_resigning(self, report, board):
+        """A ladder's game has no last turn, so that is how it ends. A first turn would only decline it."""
+        chance = 0.3 * (report.turn > 5) if board.is_on_ladder else 0.003
+        has_played = any(user == report.reader and turn.sends for (_, user), turn in board.turns.items())
+        if has_played and not board.leaver and self.luck.random() < chance:
+            board.leaver = report.reader
+            words = self.luck.choice(("I resign", f"RESIGN {report.board}"))
+            self._later(self.luck.randint(1, 5), self._reply, report, words)
+
     def _play(self, report, turn, armies, is_final):
         lines = self._orders(report, armies)
-        if report.subject.startswith("[simrisk") or report.turn == 1:
+        if _is_simultaneous(report):
             lines.append("PASS" if is_final else "WAIT")
         send = Send(tuple(lines), is_final)
         turn.sends.append(send)
@@ -156,6 +186,9 @@ class Players:
             for code, count, near in _LAND.findall(report.text)
         ]
         fronts = [land for land in lands if land[2]] or lands
+        if report.subject.startswith("[junior"):
+            code, _, near = luck.choice(fronts)
+            return [f"{code} 1", *(f"{code} -> {target}" for target in near[:1]), "END"]
         if not armies:
             chosen = luck.sample(fronts, min(3, len(fronts)))
             return [
@@ -164,7 +197,7 @@ class Players:
                 if near
             ]
         code, _, near = luck.choice(fronts)
-        if report.subject.startswith("[simrisk") or report.turn == 1:
+        if _is_simultaneous(report):
             return [f"{code} {armies}"]
         return [f"{code} {armies}", *(f"{code} all -> {target}" for target in near[:1]), "END"]
 

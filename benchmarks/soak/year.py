@@ -19,6 +19,7 @@ from pbmserv.service.intake import Arrival, read_safely, receive
 from pbmserv.web.app import make_app
 from tests.faults.rounds import FOLDER, Table
 from tests.servers.dovecot import Dovecot
+from tests.servers.postgres import Postgres
 from tests.servers.proxy import Proxy
 from tests.servers.smtp import SmtpSink
 from tests.service.live import LiveSite
@@ -27,6 +28,7 @@ from tests.web.players import Direct
 
 # In the past, since Dovecot will not stamp a mail with a time to come.
 START = datetime(2025, 2, 3, 9, tzinfo=UTC)
+OWN_POSTGRES = "postgresql"
 # So that copies of its mail which come late are in the audit.
 _AUDIT_AFTER = timedelta(days=4)
 _SEASON_EVERY = timedelta(days=30)
@@ -42,10 +44,11 @@ class _Site(LiveSite):
 class Year(ExitStack):
     """`now` is the true time, and `site.now` what the server's clock shows."""
 
-    def __init__(self, home, seed, mails, days):
+    def __init__(self, home, seed, mails, days, database):
         super().__init__()
         self.luck, self.now, self.mails_wanted, self.days = random.Random(seed), START, mails, days
         self.ledger, self.audited = Ledger(START), set()
+        self._has_ladder = False
         self.uses_relay, self.swallows = False, lambda letter: False
         self.recent, self._handed_over, self._next_season = [], [], START + STEP * 8
         self.dovecot, self.sink, nursery = map(self.enter_context, (Dovecot(), SmtpSink(), Nursery()))
@@ -53,7 +56,9 @@ class Year(ExitStack):
         self.account.create_folder(FOLDER)
         self.account.create_folder("Unwanted")
         imap = self.account.settings(folder=FOLDER)
-        self.site = self.enter_context(closing(_Site(home, nursery, self.sink, imap=imap, web_url=WEB)))
+        self.postgres = self.enter_context(Postgres()) if database == OWN_POSTGRES else None
+        settings = {"web_url": WEB, "database": self.postgres.fresh_url() if self.postgres else database}
+        self.site = self.enter_context(closing(_Site(home, nursery, self.sink, imap=imap, **settings)))
         self.server, self._archive = self.site.server, self.enter_context((home / "letters.txt").open("w"))
         # Or it would take a leap of its clock for a rehearsal.
         self.server.clock_kind = "real"
@@ -100,6 +105,9 @@ class Year(ExitStack):
         self.site.now = self.now + clock_error
         if starts_games and self.mails < self.mails_wanted:
             self._start_games()
+        if starts_games and self._has_ladder != (self.day < self.days):
+            self._has_ladder = not self._has_ladder
+            self.players.set_ladder(int(self._has_ladder))
         mails = self.players.mail_due(self.now)
         self.ledger.counts["mails in"] += len(mails)
         self.recent = [*self.recent, *mails][-200:]
