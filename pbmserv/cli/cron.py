@@ -8,7 +8,6 @@ from pbmserv.cli.home import open_server, warn
 from pbmserv.errors import PbmservError
 from pbmserv.mail.incoming.incoming_mail import Envelope
 from pbmserv.mail.limits import MAX_MAIL_BYTES
-from pbmserv.service import ticker
 from pbmserv.service.held import trouble_of
 from pbmserv.service.intake import Arrival, read_safely, receive
 from pbmserv.service.mailer import Mailer
@@ -43,6 +42,8 @@ def poll(arguments: Namespace) -> int:
 
 
 def tick(arguments: Namespace) -> int:
+    from pbmserv.service import ticker
+
     with open_server(arguments) as server:
         watch.look(server, "tick")
         was_read = _poll(server) if server.settings.imap.host else True
@@ -59,6 +60,8 @@ def tick(arguments: Namespace) -> int:
 
 def _send_and_run_bots(server: Server, mailer: Mailer) -> str | None:
     """Answers leave before any bot thinks. Returns the relay's trouble, if any."""
+    from pbmserv.service import ticker
+
     trouble = mailer.flush()
     for _ in ticker.run_bots(server):
         trouble = trouble or mailer.flush(recover=False)

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date, timedelta
 
+from pbmserv.patterns import lazy_pattern
+
 Span = tuple[date, date]
 
 _DAY = timedelta(days=1)
@@ -25,7 +27,7 @@ _DATE_FORMS = (
     rf"(?P<month>{_MONTH})\.? ?(?P<day>[0-9]{{1,2}})(?: (?P<year>[0-9]{{4}}))?",
     r"(?P<day>[0-9]{1,2})",
 )
-_SLASHED = re.compile(r"(?<![0-9/])([0-9]{1,2})/([0-9]{1,2})(?:/([0-9]{4}|[0-9]{2}))?(?![0-9/])")
+_SLASHED = lazy_pattern(r"(?<![0-9/])([0-9]{1,2})/([0-9]{1,2})(?:/([0-9]{4}|[0-9]{2}))?(?![0-9/])")
 _SPELLINGS = {
     r"\.\.|[–—−]| - |(?<=[0-9](?:st|nd|rd|th))-": " - ",
     r"(?<=[0-9])(?:st|nd|rd|th)\b|,|\b(?:the|of|all|whole|on|inclusive|included|over|during)\b": " ",
@@ -36,7 +38,7 @@ _SPELLINGS = {
     **{rf"\b{word}\b": str(number) for number, word in enumerate(_COUNTS, 1)},
     r"\s+": " ",
 }
-MENTIONS_DAYS = re.compile(
+MENTIONS_DAYS = lazy_pattern(
     rf"\b(?:{'|'.join(_MONTHS + WEEKDAY_NAMES)}|days?|week(?:end)?s?|months?|tomorrow|christmas|easter"
     r"|summer)\b"
     r"|[0-9][-./][0-9]|[0-9](?:st|nd|rd|th)\b",
@@ -46,9 +48,9 @@ _WORD_OF_DAYS = (
     rf"(?:[0-9][\w./-]*|{_MONTH}|{_WEEKDAY}|{_UNTIL}|from|between|for|next|this|back|days?|week(?:end)?s?"
     r"|today|tomorrow|(?:i'm|i'll be)(?= back))(?!\S)"
 )
-_RUN_OF_DAYS = re.compile(rf"(?<!\S){_WORD_OF_DAYS}(?: {_WORD_OF_DAYS})*")
+_RUN_OF_DAYS = lazy_pattern(rf"(?<!\S){_WORD_OF_DAYS}(?: {_WORD_OF_DAYS})*")
 # A bare "3-1" is more likely a score.
-_NAMES_DAYS = re.compile(rf"\b(?:{_MONTH}|{_WEEKDAY}|day|week|tomorrow)|[0-9]/[0-9]|[0-9]{{4}}-")
+_NAMES_DAYS = lazy_pattern(rf"\b(?:{_MONTH}|{_WEEKDAY}|day|week|tomorrow)|[0-9]/[0-9]|[0-9]{{4}}-")
 _HOW_TO_WRITE = 'write the days like "10 July to 24 July"'
 
 

@@ -3,16 +3,18 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, Generic
+from typing import TYPE_CHECKING, Any, Generic
 
 from pbmserv.engine.dice import Dice
-from pbmserv.engine.forms import Draft
 from pbmserv.engine.narration.protocol import Narrator
 from pbmserv.engine.notation.protocol import Notation
 from pbmserv.engine.order_sheet import SheetKeeper
 from pbmserv.engine.rules import Rules, StateT, ViewT
 from pbmserv.engine.script import OrderT
 from pbmserv.engine.view import Names, PlayerId
+
+if TYPE_CHECKING:
+    from pbmserv.engine.forms import Draft
 
 MOST_SCRIPTS_A_TURN = 60
 
@@ -38,7 +40,7 @@ class Game(Generic[StateT, OrderT, ViewT]):
     suggest: Callable[[dict[str, Any], PlayerId, Dice], Sequence[OrderT]] | None = None
     position_of: Callable[[ViewT, Names], dict[str, Any]] | None = None
     # Tries a seat's unsent orders on his view, for the web page. The arguments are those of Draft.
-    forms: Callable[[ViewT, Sequence[OrderT], Names, bool], Draft]
+    forms: Callable[[ViewT, Sequence[OrderT], Names, bool], "Draft"]
     # For a game that has simultaneous turns.
     keeper: SheetKeeper[StateT] | None = None
     # How many turns after the open one may be ordered. They must all be simultaneous.

@@ -9,6 +9,7 @@ from pbmserv.inbox.redaction import is_unsubscribe_link
 from pbmserv.inbox.sender import Sender
 from pbmserv.inbox.wishes import find_wishes
 from pbmserv.mail.incoming.incoming_mail import IncomingMail
+from pbmserv.patterns import lazy_pattern
 from pbmserv.prose.lines import BodyLine, typed
 from pbmserv.prose.yes_or_no import sounds_automatic, yes_or_no
 
@@ -17,7 +18,7 @@ _LINES_READ = 40
 _LONGEST_LINE = 200
 _MOST_WORDS_WITHOUT_A_QUOTE = 40
 # "I'll be out of Peru by Friday" and "your ticket to win" are a player's words.
-_TELLS_OF_ABSENCE = re.compile(
+_TELLS_OF_ABSENCE = lazy_pattern(
     r"(?:\b(?:I(?: am|['’]m|['’]ll be| will be)|we(?: are|['’]re)|currently)) "
     r"(?:away|out|travell?ing|unavailable|absent|on (?:vacation|holiday|leave))"
     r"(?: (?:until|till|through|today|this week|from (?:[0-9]|my desk|the office|\w+day|\w+ [0-9])"

@@ -17,6 +17,7 @@ from pbmserv.inbox.logins import read_command
 from pbmserv.inbox.sender import Sender, SenderFacts
 from pbmserv.inbox.suspects import may_hold_password
 from pbmserv.inbox.wishes import find_wishes
+from pbmserv.patterns import lazy_pattern
 from pbmserv.prose.lines import BodyLine, typed
 
 MOST_COMMANDS = 20
@@ -25,15 +26,15 @@ _MOST_WORDS_OF_A_FAREWELL = 12
 
 _AFTER_HELP = ("me", "with", "on", "about", "for", "to", "how", "i", "the", "please", "-")
 
-_OWN_TAG = re.compile(rf"\[(?:pbmserv|(?:{'|'.join(GAMES)}) [0-9]+)\]")
-_GREETING = re.compile(r"\s*(?:hi|hello|hey|dear)(?: [\w-]+){0,2}[\s,.!]*", re.IGNORECASE)
+_OWN_TAG = lazy_pattern(rf"\[(?:pbmserv|(?:{'|'.join(GAMES)}) [0-9]+)\]")
+_GREETING = lazy_pattern(r"\s*(?:hi|hello|hey|dear)(?: [\w-]+){0,2}[\s,.!]*", re.IGNORECASE)
 # No command has these, and hardly a sentence goes without them.
-_TALK = re.compile(
+_TALK = lazy_pattern(
     r"\b(?:i|me|my|we|us|our|you|an?|the|of|for|to|up|in|on|it|is|this|who|any(?:one|body)|game|night|play)\b"
     rf"|[?!]\W*$|^\W*(?:{'|'.join(GAMES)}|games|join|invite|challenge|subscribe|start|stop|never)\W*$",
     re.IGNORECASE,
 )
-_SYNTAX = re.compile(r"[@=]|(?:^| )(?:#?[0-9]{1,3}\b|[-–—]+[a-z]|bot\b)|^signup\b", re.IGNORECASE)
+_SYNTAX = lazy_pattern(r"[@=]|(?:^| )(?:#?[0-9]{1,3}\b|[-–—]+[a-z]|bot\b)|^signup\b", re.IGNORECASE)
 NO_COMMAND = (
     'This mail holds no command. Put one in its subject: "help" gets the list. To give orders, use your '
     "mail program's Reply on the board's latest report, and leave the address as it is. To start a game, "

@@ -14,6 +14,7 @@ from pbmserv.games import GAMES, game_on
 from pbmserv.inbox.authentication import CheckedMail
 from pbmserv.inbox.suspects import ODD_WORD_IN_LINE, PASSWORD_VERBS, any_of, unread_origins
 from pbmserv.mail.incoming.incoming_mail import IncomingMail
+from pbmserv.patterns import lazy_pattern
 from pbmserv.prose.lines import BodyLine
 
 # To blank every `the` would spoil a message, and give that password away besides.
@@ -33,9 +34,11 @@ _CUTS = (
     re.compile(rf"\b({_UNMISTAKABLE}) ++{_BOARD}\S++ ++\S", re.IGNORECASE),
     re.compile(rf"^{_QUOTE_MARKS_AND_LABELS}((?:new )?password) ++\S++\s*+$", re.IGNORECASE),
 )
-_UNSUBSCRIBE = re.compile(rf"(?:re: )?unsubscribe(?:(?: |%20|\+){TOKEN_PATTERN.pattern})?\W*", re.IGNORECASE)
-_REPLY_PREFIX = re.compile(r"\s*(?:re|aw|sv|vs|antw|odp|res|rif|r) ?:", re.IGNORECASE)
-_PASSWORD_TOLD = re.compile(r"\b((?:password|passwd|pwd?)(?: is | ?[:=]) *+)\S++", re.IGNORECASE)
+_UNSUBSCRIBE = lazy_pattern(
+    rf"(?:re: )?unsubscribe(?:(?: |%20|\+){TOKEN_PATTERN.pattern})?\W*", re.IGNORECASE
+)
+_REPLY_PREFIX = lazy_pattern(r"\s*(?:re|aw|sv|vs|antw|odp|res|rif|r) ?:", re.IGNORECASE)
+_PASSWORD_TOLD = lazy_pattern(r"\b((?:password|passwd|pwd?)(?: is | ?[:=]) *+)\S++", re.IGNORECASE)
 
 
 def without_tokens(text: str) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 from pbmserv.commands.parser import heads_with_password
 from pbmserv.engine.notation.table_talk import NEW_PASSWORD, is_talk
+from pbmserv.patterns import lazy_pattern
 from pbmserv.prose.lines import BodyLine, Origin
 
 
@@ -14,13 +15,13 @@ def any_of(texts: Collection[str]) -> str:
 
 PASSWORD_VERBS = any_of({head[-1] for head in heads_with_password()})
 _PUNCTUATION = "\"'“”‘’`()<>,;:"
-_SIGN_OF_AN_ORDER = re.compile(r"[\d>]")
-_VERB = re.compile(rf"\b(?:{PASSWORD_VERBS}) ", re.IGNORECASE)
+_SIGN_OF_AN_ORDER = lazy_pattern(r"[\d>]")
+_VERB = lazy_pattern(rf"\b(?:{PASSWORD_VERBS}) ", re.IGNORECASE)
 # A word, and after it neither an arrow nor a count.
-_TWO_WORDS = re.compile(r"(?<!\S)[^\W\d]\S*+ ++(?![-=]*+>|[0-9]{1,3}(?!\S))\S")
-_ODD_WORD = re.compile(r"\s*+(?=[^\s\d]*+\d)([^\s>]{6,128}+)\s*+")
+_TWO_WORDS = lazy_pattern(r"(?<!\S)[^\W\d]\S*+ ++(?![-=]*+>|[0-9]{1,3}(?!\S))\S")
+_ODD_WORD = lazy_pattern(r"\s*+(?=[^\s\d]*+\d)([^\s>]{6,128}+)\s*+")
 # Letters with a digit or a sign, as no order, address or link has them.
-ODD_WORD_IN_LINE = re.compile(
+ODD_WORD_IN_LINE = lazy_pattern(
     r"(?<!\S)(?=\S{0,127}[^\W\d])(?=\S{0,127}?(?:[\d#$%&+^—–]|--))[^\s>@/:,;()]{6,128}+(?!\S)"
 )
 

@@ -11,6 +11,7 @@ from pbmserv.commands.request import Wish
 from pbmserv.engine.notation.addressing import address_in
 from pbmserv.engine.notation.cleaning import is_full
 from pbmserv.engine.notation.table_talk import split_talk
+from pbmserv.patterns import lazy_pattern
 from pbmserv.prose.lines import BodyLine, typed
 from pbmserv.prose.yes_or_no import sounds_automatic
 
@@ -18,17 +19,19 @@ _MOST_SENTENCES = 60
 _LONGEST_SENTENCE = 400
 _MOST_CLAUSES = 12
 _MOST_TRIES = 150
-_PLAIN_ORDER = re.compile(r"\W*+[a-z]{3} (?:[0-9]++|all)(?: ?-?> ?[a-z]{3})?\s*+", re.IGNORECASE)
-_ASKS_NOTHING = re.compile(rf"(?:{_PLAIN_ORDER.pattern}|pass|wait|cards(?: [a-z]{{3}}){{3}})?", re.IGNORECASE)
+_PLAIN_ORDER = lazy_pattern(r"\W*+[a-z]{3} (?:[0-9]++|all)(?: ?-?> ?[a-z]{3})?\s*+", re.IGNORECASE)
+_ASKS_NOTHING = lazy_pattern(
+    rf"(?:{_PLAIN_ORDER.pattern}|pass|wait|cards(?: [a-z]{{3}}){{3}})?", re.IGNORECASE
+)
 # A full stop ends a sentence, but not within a date, a userid or "10 Aug. to".
-_SENTENCE = re.compile(
+_SENTENCE = lazy_pattern(
     r"(?:[^.!?\n]|\.(?=[\w/+-])|(?<=[0-9a-z])\.(?= (?:[0-9]{1,2}\b(?! ?-?>)|to |- )))++[.!?]*+"
 )
-_CLAUSE_BREAK = re.compile(
+_CLAUSE_BREAK = lazy_pattern(
     r"[,;()…☀-➿🀀-🫿]|:(?![0-9])| [-–—]++ |—| (?=(?:so|but|and|because|as|since)\b)", re.IGNORECASE
 )
-_DECORATION = re.compile(r"[:;]-?[()DP](?!\w)|[^\w\s,.:/+#=@'–—−-]")
-_OPEN_END = re.compile(r"(?:[0-9,]|\b(?:to|from|until|till|with|if|that|then|not|and|or|in|on|me|said))$")
+_DECORATION = lazy_pattern(r"[:;]-?[()DP](?!\w)|[^\w\s,.:/+#=@'–—−-]")
+_OPEN_END = lazy_pattern(r"(?:[0-9,]|\b(?:to|from|until|till|with|if|that|then|not|and|or|in|on|me|said))$")
 _POLITE = (
     r"(?:can|could|would|will) (?:you|someone|somebody)|(?:can|could|shall|may) (?:we|i)|how (?:do|can) i"
     r"|(?:is it|would it be) (?:ok|possible) (?:to|if)|is there a way to"
@@ -44,18 +47,18 @@ _TRAIL = (
     r"|i'm afraid|if (?:that's|that is|it's) (?:ok|okay|al+ ?right|fine)|if possible|if you can"
     r"|for me|(?:right )?now|asap|immediately|at once|permanently|completely|for good"
 )
-_COURTESIES = re.compile(rf"(?:(?:{_LEAD}|{_TRAIL})\b\W*+){{0,6}}", re.IGNORECASE)
+_COURTESIES = lazy_pattern(rf"(?:(?:{_LEAD}|{_TRAIL})\b\W*+){{0,6}}", re.IGNORECASE)
 # In another clause, these make a sentence a threat, a report or a guess.
-_NOT_MEANT = re.compile(
+_NOT_MEANT = lazy_pattern(
     r"\b(?:if|unless|otherwise|or|when(?:ever)?|once|said|says?|told|wrote|writes?|asked|typed?|thought"
     r"|suppose|imagine|pretend|maybe|perhaps|example|wish|not$|one more(?! thing)|next time)\b",
     re.IGNORECASE,
 )
-_JOKE = re.compile(
+_JOKE = lazy_pattern(
     r"(?:\b(?:(?:just|only) (?:kidding|joking)|jk|j/k|not really)|\? (?:never|no way|not a chance))\b",
     re.IGNORECASE,
 )
-_OF_HIMSELF = re.compile(r" ?(?:i|we|my)\b", re.IGNORECASE)
+_OF_HIMSELF = lazy_pattern(r" ?(?:i|we|my)\b", re.IGNORECASE)
 _SPELLINGS = {
     "[’‘`´]": "'",
     r"\bi ?a?m\b": "I'm",

@@ -11,7 +11,6 @@ from pbmserv.reports.board_mail import BoardMail
 from pbmserv.reports.map_sheet import map_sheet
 from pbmserv.reports.receipt import ReceiptMail
 from pbmserv.reports.recipient import Recipient
-from pbmserv.reports.report import ReportMail
 
 
 def write(notice: Notice, recipient: Recipient) -> tuple[str, Document]:
@@ -24,6 +23,8 @@ def write(notice: Notice, recipient: Recipient) -> tuple[str, Document]:
             page = manual_page(notice.page)
             return f"Manual: {page.title}", Document(page.title, [*page.blocks, *notice.after])
         case Report():
+            from pbmserv.reports.report import ReportMail
+
             return ReportMail(notice, recipient).report(notice)
         case Receipt():
             return ReceiptMail(notice, recipient).receipt(notice)

@@ -42,6 +42,21 @@ def test_the_program_itself_takes_a_mail_from_a_pipe_into_a_new_home(tmp_path):
     assert "To: ann@example.org" in answer.read_text()
 
 
+def test_plain_orders_load_no_english_reader_bot_or_invitations(site):
+    site.start()
+    raw = write_mail(
+        "ann", "Re: turn", f"{site.bot_orders('ann')}\nWAIT", site.latest("ann")["Reply-To"], site.now
+    )
+    program = "import sys; from pbmserv.__main__ import main; main(); print(*sys.modules)"
+    command = [sys.executable, "-c", program, "--home", site.home, "--now", site.now.isoformat(), "deliver"]
+    done = subprocess.run(
+        command, input=raw, capture_output=True, env=os.environ | {"PBMSERV_ADDRESS": ADDRESS}
+    )
+    assert [mail.kind for mail in site.collect()] == ["receipt"], done.stderr
+    unused = (b".english.reader", b"bot", b".responders", b".ticker", b".forms")
+    assert [name for name in done.stdout.split() if name.endswith(unused)] == []
+
+
 def test_a_token_in_the_envelope_alone_serves(live):
     order = write_mail("ann", "my move", live.bot_orders("ann"), to=ADDRESS)
     assert live.run("deliver", order, environ={"RECIPIENT": live.latest("ann")["Reply-To"]}).status == 0

@@ -15,9 +15,6 @@ from pbmserv.games import GAMES
 from pbmserv.notices import Kind, Note, note
 from pbmserv.store.tables import Invitation, Offer, OutboxMail, Token
 
-# So much of a mail's title stands on its first line, by which a quote of it is known.
-_TITLE_KEPT = 40
-
 
 def mail_for(
     context: Context,
@@ -29,7 +26,7 @@ def mail_for(
     """A mail to someone in an offer. An answer to it is about that offer."""
     context.session.flush()
     details = {"offer": person.offer.id, "invitation": person.id, "address": person.address}
-    claims = TokenClaims("invitation", details | {"title": notice.subject[:_TITLE_KEPT]})
+    claims = TokenClaims("invitation", details)
     return OutgoingMail(notice, kind, person.account, claims=claims, expires_at=expires_at)
 
 

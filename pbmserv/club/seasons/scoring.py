@@ -3,7 +3,7 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from statistics import fmean
+from math import fsum
 
 from msgspec import Struct
 from sqlalchemy import select
@@ -100,7 +100,7 @@ def standings(context: Context, season: Season, also: Iterable[Account] = ()) ->
             account=account,
             points=points[account.id],
             won=sum(each.won for each in his),
-            opponents=round(fmean(met or [0]), _DECIMALS),
+            opponents=round(fsum(met) / (len(met) or 1), _DECIMALS),
             territories=sum(each.territories for each in his),
             games=len(his),
         )

@@ -15,6 +15,7 @@ from pbmserv.engine.notation.table_talk import TalkRequest, split_talk
 from pbmserv.engine.order_sheet import in_line_order
 from pbmserv.engine.script import OrderT, Refused
 from pbmserv.engine.view import Names, PlayerId
+from pbmserv.patterns import lazy_pattern
 from pbmserv.prose.lines import BodyLine
 
 _MOST_LINES_TRIED, _MOST_LINES_A_MESSAGE, _LONGEST_LINE = 20, 20, 2000
@@ -28,7 +29,7 @@ _NAMES = rf"{_NAME}(?:(?:, | and | & | (?=@)){_NAME}){{0,5}}"
 _TO = r"(?:(?:please )?tell|(?:message|msg|note|say) (?:to|for)|message|to)"
 # Each way to address someone, and whether it surely asks for the words to be sent.
 _FORMS = tuple(
-    (re.compile(rf"(?:p\.?s\.?:? )?{form} ?(?P<words>.*)", re.IGNORECASE), is_sure)
+    (lazy_pattern(rf"(?:p\.?s\.?:? )?{form} ?(?P<words>.*)", re.IGNORECASE), is_sure)
     for form, is_sure in (
         (rf"(?:{_TO} |(?=@))(?P<names>{_NAMES}) ?:", True),
         (rf"(?P<names>(?=@){_NAME}(?:(?:,| and| &)? (?=@){_NAME}){{0,5}})(?:,| [-–—]|(?= |$))", True),
@@ -38,9 +39,11 @@ _FORMS = tuple(
         (rf"(?:hi |hey )?(?P<names>{_NAME}),(?= [^0-9]+$)", False),
     )
 )
-_ANOTHER_READER = re.compile(r"(?<!\w)@\w|\btell\b|^(?:and|or|&|not)\b", re.IGNORECASE)
-_SENTENCE_END = re.compile(r"(?<=[.!?;]) |, (?=[a-z]{3} (?:[0-9]|all\b))")
-_FIGURES = re.compile(r"[0-9>→]")
+# Each of them has one of these, and hardly an order does.
+_SIGN_OF_A_FORM = lazy_pattern(r"[:@,]|tell ", re.IGNORECASE)
+_ANOTHER_READER = lazy_pattern(r"(?<!\w)@\w|\btell\b|^(?:and|or|&|not)\b", re.IGNORECASE)
+_SENTENCE_END = lazy_pattern(r"(?<=[.!?;]) |, (?=[a-z]{3} (?:[0-9]|all\b))")
+_FIGURES = lazy_pattern(r"[0-9>→]")
 _WHOSE = (
     "this may be an order, or more of your words to {}; put an order above them, "
     "and such words between PRESS and ENDPRESS"
@@ -55,8 +58,9 @@ class Address(NamedTuple):
 
 def address_in(line: str, seat_names: Collection[str]) -> Address | None:
     """Whom the line addresses. Only a sure form names the whole table, since `everyone, hold` is an order."""
-    for form, is_sure in _FORMS if len(line) <= _LONGEST_LINE else ():
-        if found := form.fullmatch(clean(line)):
+    text = clean(line) if len(line) <= _LONGEST_LINE else ""
+    for form, is_sure in _FORMS if _SIGN_OF_A_FORM.search(text) else ():
+        if found := form.fullmatch(text):
             typed = re.split(r",? and |,? & |, | (?=@)", found["names"].lower())
             bare = [name.split()[-1].lstrip("@") for name in typed]
             names = tuple(name if name in seat_names else _GROUPS.get(name, "") for name in bare)

@@ -2,19 +2,22 @@
 
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from pbmserv.engine.notation.cleaning import clean, shortened
-from pbmserv.engine.notation.english.attempts import AttemptDetector
-from pbmserv.engine.notation.english.reader import EnglishReader
 from pbmserv.engine.notation.english.unclear_names import doubt_of_names
 from pbmserv.engine.notation.formal import FormalReader
 from pbmserv.engine.notation.phrases import Players, part_brackets, phrases
 from pbmserv.engine.notation.statements import Doubt, Effort, Intent, Meaning, Statement
 from pbmserv.engine.notation.tokens import ARROW, Token
 from pbmserv.engine.orders import Order
+
+if TYPE_CHECKING:
+    from pbmserv.engine.notation.english.attempts import AttemptDetector
+    from pbmserv.engine.notation.english.reader import EnglishReader
 
 LONGEST_LINE = 50_000
 
@@ -56,10 +59,14 @@ class LineReader:
         self.english = lru_cache(_TABLES_REMEMBERED)(self._english)
 
     @cached_property
-    def _detector(self) -> AttemptDetector:
+    def _detector(self) -> "AttemptDetector":
+        from pbmserv.engine.notation.english.attempts import AttemptDetector
+
         return AttemptDetector(self._formal.grammar)
 
-    def _english(self, players: Players) -> EnglishReader:
+    def _english(self, players: Players) -> "EnglishReader":
+        from pbmserv.engine.notation.english.reader import EnglishReader
+
         return EnglishReader(self._formal, self._detector, self._examples, players)
 
     def read(self, typed: str, players: Players) -> LineReading:

@@ -7,40 +7,41 @@ from dataclasses import dataclass, replace
 from itertools import repeat
 
 from pbmserv.engine.notation.cleaning import ends_wrapped_sentence
+from pbmserv.patterns import lazy_pattern
 from pbmserv.prose.lines import BodyLine, typed
 
 _END = r"[\s.!]*$"
-_WORD = re.compile(rf"\s*(show|propose|accept|reject)(?: (?:a |the )?draw)?{_END}", re.IGNORECASE)
-_RESIGN = re.compile(rf"\s*resign(?: +(board\b))?(?: *#?([0-9]{{1,9}}))?{_END}", re.IGNORECASE)
-_PRESS = re.compile(r"\s*press(?:\s+to)?(?=[\s:]|$)([^:]*):?(.*)", re.IGNORECASE)
-_SAY = re.compile(
+_WORD = lazy_pattern(rf"\s*(show|propose|accept|reject)(?: (?:a |the )?draw)?{_END}", re.IGNORECASE)
+_RESIGN = lazy_pattern(rf"\s*resign(?: +(board\b))?(?: *#?([0-9]{{1,9}}))?{_END}", re.IGNORECASE)
+_PRESS = lazy_pattern(r"\s*press(?:\s+to)?(?=[\s:]|$)([^:]*):?(.*)", re.IGNORECASE)
+_SAY = lazy_pattern(
     r"\s*(?:@\w|team ?:|(?:please )?tell \w|(?:message |to ){1,2}[\w ,.-]{1,40}:)", re.IGNORECASE
 )
 # On a line of its own however it is spelt, or in capitals after the last words.
-_END_PRESS = re.compile(rf"(?:\s*(?i:end[ _-]?press)|([^|].*) ENDPRESS){_END}")
-_CONSENT = re.compile(
+_END_PRESS = lazy_pattern(rf"(?:\s*(?i:end[ _-]?press)|([^|].*) ENDPRESS){_END}")
+_CONSENT = lazy_pattern(
     r"""\s*["'“‘*]*(?:(?:yes|yep|yeah|ok|okay|(?:i\ )?confirm(?:ed)?|ja|oui|sí|sim|tak|да)\b
     |(?:y|si|sure|accept|agreed?|approved?)["'”’*\s.!]*$)""",
     re.IGNORECASE | re.VERBOSE,
 )
-_REFUSAL = re.compile(r"\W*+(?:no|nope|nein|non|нет)\s*+(?:[,.!]|$)", re.IGNORECASE)
-_YES_IN_A_SENTENCE = re.compile(r"\W*+(?:\w++\W++){1,2}yes\b", re.IGNORECASE)
-_DOUBT = re.compile(
+_REFUSAL = lazy_pattern(r"\W*+(?:no|nope|nein|non|нет)\s*+(?:[,.!]|$)", re.IGNORECASE)
+_YES_IN_A_SENTENCE = lazy_pattern(r"\W*+(?:\w++\W++){1,2}yes\b", re.IGNORECASE)
+_DOUBT = lazy_pattern(
     r"\?|n['’]t\b|\b(?:no|not|nope|never|nein|non|нет|stop|unsubscribe|remove|cancel|spam|wrong|who|what|why"
     r"|away|office|vacation|holiday|leave|back|received|auto\w*)\b",
     re.IGNORECASE,
 )
-_AGREEMENT = re.compile(
+_AGREEMENT = lazy_pattern(
     r"""\W*+(?:(?P<yes>yes|yep|yeah|yup|y)|ok|okay|sure|correct|right|exactly|confirm(?:ed)?|agreed?
     |(?:that|it)(?:['’]s|\ is)\ (?:right|correct|what\ i\ meant)|go\ ahead|do\ (?:it|that)|ja|oui|s[ií])\b""",
     re.IGNORECASE | re.VERBOSE,
 )
-_RESERVATION = re.compile(
+_RESERVATION = lazy_pattern(
     r"[?0-9]|n['’]t\b|\b(?:no|not|but|except|only|if|unless|later|wait)\b", re.IGNORECASE
 )
 _MOST_WORDS_OF_A_YES = 12
 _MOST_WORDS_OF_A_BRIEF_ANSWER = 3
-NEW_PASSWORD = re.compile(r"\s*(?:new )?password(?: is)?[\s:=]+(\S.*)", re.IGNORECASE)
+NEW_PASSWORD = lazy_pattern(r"\s*(?:new )?password(?: is)?[\s:=]+(\S.*)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,6 @@ from pbmserv.engine.rules import Submitted
 from pbmserv.engine.script import Refused
 from pbmserv.engine.teams import mates_of
 from pbmserv.engine.view import Names, PlayerId
-from pbmserv.games.simrisk.bot import choose_orders
 from pbmserv.games.simrisk.notation import NOTATION
 from pbmserv.games.simrisk.rules import turn, views
 from pbmserv.games.simrisk.rules.game import TURNS_AHEAD
@@ -60,6 +59,8 @@ def adjudicate(position: dict[str, Any]) -> dict[str, Any]:
 
 def suggest(position: dict[str, Any], player: PlayerId, luck: Dice) -> Sequence[SimOrder]:
     """The bot gets only the player's view: of the position's `orders`, only those of his mates."""
+    from pbmserv.games.simrisk.bot import choose_orders
+
     given = positions.read_position(position | {"seat": player}, _Position)
     state = _state_of(given)
     positions.check_players("player", {player: True}, state.players)

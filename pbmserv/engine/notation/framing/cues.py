@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from pbmserv.engine.notation.deferring import orders_in
 from pbmserv.engine.notation.framing.wordings import CLAUSE, HINT, WITHIN, Says, masked, said_by
 from pbmserv.engine.script import Script
+from pbmserv.patterns import lazy_pattern
 
 # What a piece of a line holds, by the game's own parser.
 Probe = Callable[[str], Script[Any]]
@@ -14,15 +15,17 @@ Probe = Callable[[str], Script[Any]]
 _MOST_CUES_A_LINE = 8
 _LONGEST_LEAD = 200
 # These are no cue unless the rest of their line, if any, is an order: `Also, good luck!`
-_MERE_LINK = re.compile(r"also|plus|and|p\.?s\.?|add|adding|include|more|missed|instead(?: do)?|never ?mind")
-_GREETING = re.compile(r"(?:hi|hello|hey|dear|sorry|thanks)(?: [a-z]+)?\W*", re.IGNORECASE)
-_SWAP = re.compile(r"\b(?:instead of|in place of|rather than) (?:the )?([^,.;:!?()]{1,80})", re.IGNORECASE)
-_CLAUSE_START = re.compile(r"[,.;:!?(—–]++ ?| - | (?=(?:and|but) )")
-_CONDITION = re.compile(r"\b(?:if|unless|when|maybe|perhaps|should|not|never)\b|n't\b", re.IGNORECASE)
+_MERE_LINK = lazy_pattern(
+    r"also|plus|and|p\.?s\.?|add|adding|include|more|missed|instead(?: do)?|never ?mind"
+)
+_GREETING = lazy_pattern(r"(?:hi|hello|hey|dear|sorry|thanks)(?: [a-z]+)?\W*", re.IGNORECASE)
+_SWAP = lazy_pattern(r"\b(?:instead of|in place of|rather than) (?:the )?([^,.;:!?()]{1,80})", re.IGNORECASE)
+_CLAUSE_START = lazy_pattern(r"[,.;:!?(—–]++ ?| - | (?=(?:and|but) )")
+_CONDITION = lazy_pattern(r"\b(?:if|unless|when|maybe|perhaps|should|not|never)\b|n't\b", re.IGNORECASE)
 # Such a line is not about the writer's own orders.
-_ABOUT_OTHERS = re.compile(r"(?!.*\b(?:i|my)\b).*\b(?:your|you (?:sent|did|have))\b.*", re.IGNORECASE)
-_LAST_ONE = re.compile(r"\b(?:last|previous|latest|earlier|prior) one\b", re.IGNORECASE)
-_SENTENCE_END = re.compile("[.!?]")
+_ABOUT_OTHERS = lazy_pattern(r"(?!.*\b(?:i|my)\b).*\b(?:your|you (?:sent|did|have))\b.*", re.IGNORECASE)
+_LAST_ONE = lazy_pattern(r"\b(?:last|previous|latest|earlier|prior) one\b", re.IGNORECASE)
+_SENTENCE_END = lazy_pattern("[.!?]")
 
 
 class Cue(NamedTuple):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from pbmserv.engine.notation.deferring import orders_in
 from pbmserv.engine.notation.framing.cues import Probe, has_words, is_conditional
+from pbmserv.patterns import lazy_pattern
 
 
 class When(NamedTuple):
@@ -42,7 +43,7 @@ _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth el
 _VALUES = {word: value for words in (_CARDINALS, _ORDINALS) for value, word in enumerate(words.split(), 1)}
 _NUMBER = rf"(?:[0-9]{{1,6}}|{_CARDINALS.replace(' ', '|')})"
 _TURN = r"(?:turn|round|runde|ronde|turno|tour|zug)"
-_MENTION = re.compile(
+_MENTION = lazy_pattern(
     rf"""\b(?:
       (?P<vague>(?:next|following|coming)\ (?:{_NUMBER}|few|couple\ of)\ {_TURN}s
         | (?:every|each|later|future|subsequent)\ {_TURN}s?
@@ -71,22 +72,22 @@ _FILLER = (
     r"|following|follows|below|above|please|pls|ok|okay|so|now|do|as well|too|queue|queued|save|keep"
     r"|advance|ahead|when|once|it|we|get|to|finally|lastly|only|again|re|simrisk|risk|board [0-9]{1,9})"
 )
-_LEAD = re.compile(rf"(?:\b{_FILLER} ){{0,12}}$", re.IGNORECASE)
+_LEAD = lazy_pattern(rf"(?:\b{_FILLER} ){{0,12}}$", re.IGNORECASE)
 # What closes a heading: more filler, perhaps a remark in brackets, and a stop.
-_CLOSE = re.compile(
+_CLOSE = lazy_pattern(
     rf"(?: (?:{_FILLER}|comes|opens|starts)\b){{0,8}}(?: \([a-z' ]{{1,40}}\))?[ *_=#\]]*+"
     r"(?P<stop>[,.;:!)—–]++|-++>?(?= |$)|$)[ *_=]*+",
     re.IGNORECASE,
 )
-_ENDS_CLAUSE = re.compile(r"(?:^\W*+|^[0-9]{1,2}[.)] ?|[,.;:!?(#—–] ?| - )$")
-_LINKS = re.compile(r"(?:and|then)\b", re.IGNORECASE)
+_ENDS_CLAUSE = lazy_pattern(r"(?:^\W*+|^[0-9]{1,2}[.)] ?|[,.;:!?(#—–] ?| - )$")
+_LINKS = lazy_pattern(r"(?:and|then)\b", re.IGNORECASE)
 # With no colon, these make a remark of a heading: `Deployment next turn`.
-_STATEMENT = re.compile(r"\b(?:deploy\w*|marching|movement|we|it|to)\b", re.IGNORECASE)
-_POINTS_BACK = re.compile(r"\b(?:those|these|above)\b", re.IGNORECASE)
-_POINTS_AT_ORDERS = re.compile(
+_STATEMENT = lazy_pattern(r"\b(?:deploy\w*|marching|movement|we|it|to)\b", re.IGNORECASE)
+_POINTS_BACK = lazy_pattern(r"\b(?:those|these|above)\b", re.IGNORECASE)
+_POINTS_AT_ORDERS = lazy_pattern(
     r"\b(?:these|those|following|below|above|orders?|moves|queue\w*)\b|: ?$", re.IGNORECASE
 )
-_FAREWELL = re.compile(
+_FAREWELL = lazy_pattern(
     r"\b(?:see you|see ya|get you|luck|roll on|talk|speak)\b[^,.;:!]{0,12}$", re.IGNORECASE
 )
 
