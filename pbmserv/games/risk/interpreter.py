@@ -177,13 +177,7 @@ class RiskInterpreter(Interpreter[RiskOrder]):
         for name, count in intent.units:
             moves.append((orders.Armour if name == "armour" else orders.Fighter)(source, count, target))
         if not moves:
-            refuse(
-                "no-count",
-                "say how many armies",
-                replace(intent, count=1),
-                replace(intent, count="all"),
-                guess="for instance",
-            )
+            self.ask_for_count(intent)
         return moves
 
     def _check_peaceful(self, intent: Intent, target: str, is_named: bool) -> None:

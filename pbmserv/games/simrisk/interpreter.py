@@ -124,13 +124,7 @@ class SimriskInterpreter(Interpreter[SimOrder]):
         assert intent.source and intent.target
         count = intent.count
         if count is None and intent.keep is None:
-            refuse(
-                "no-count",
-                "say how many armies",
-                replace(intent, count=1),
-                replace(intent, count="all"),
-                guess="for instance",
-            )
+            self.ask_for_count(intent)
         if count == "mine" and intent.keep is None:
             refuse("no-count", "say how many armies", replace(intent, count="all"))
         if intent.keep is None and count != "half":

@@ -175,6 +175,10 @@ class Interpreter(Generic[OrderT]):
         if self.is_mates(target):
             refuse("mate", f"{target} is your mate's, and armies sent there become his", instead)
 
+    def ask_for_count(self, intent: Intent) -> NoReturn:
+        one, every = replace(intent, count=1), replace(intent, count="all")
+        refuse("no-count", "say how many armies", one, every, guess="for instance")
+
     def require_others_read(self) -> None:
         if self.situation.in_doubt:
             raise DoubtError(_OTHERS_REFUSED)
