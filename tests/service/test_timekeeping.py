@@ -342,11 +342,15 @@ def test_new_orders_count_when_the_clock_is_an_hour_back(site, start, dated):
     assert table["orders"]["ann"] == (f"{second} 1",) and table.deadline == START + 3 * DAY + 3 * MINUTE
 
 
-def test_a_clock_that_keeps_leaping_ahead_and_back_runs_no_turn(site, start):
-    table = start()
-    for days in (400, 100, 10):
+@pytest.mark.parametrize("hours", [(9600, 2400, 240), (48, 48), (20, 12, 8)], ids=str)
+def test_a_clock_that_keeps_leaping_ahead_and_back_runs_no_turn(site, start, hours, monkeypatch):
+    table, read_mailbox = start(terms="--deadline=6h"), with_a_mailbox(site, monkeypatch)
+    site.tick(minutes=4)
+    for leap in hours:
         now = site.now
-        at(site, now + days * DAY)
+        site.now += leap * HOUR
+        read_mailbox()
+        site.tick()
         at(site, now + MINUTE)
         site.tick(minutes=1)
     assert table["turn"] == 1

@@ -88,11 +88,9 @@ def _gone_back(record: ClockRecord, now: datetime, is_real: bool, role: Role) ->
     record = replace(record, setback=Setback(left, now, is_rehearsal=not is_real and left - now < FAR))
     if is_behind:
         return Verdict(record, incident=incident)
-    if leap > _DAY:
-        # The leap ahead was no pause in the ticks. Two would make a third seem usual, and it would run turns.
-        record = replace(
-            record, intervals=tuple(each for each in record.intervals if each < _DAY.total_seconds())
-        )
+    # The leap ahead was no pause in the ticks. Two would make a third seem usual, and it would run turns.
+    suspect = min(leap, _DAY).total_seconds()
+    record = replace(record, intervals=tuple(each for each in record.intervals if each < suspect))
     return Verdict(_believing(record, now), WasAhead(leap), incident=incident)
 
 
@@ -110,9 +108,10 @@ def _gone_on(record: ClockRecord, now: datetime, kind: ClockKind) -> Verdict:
     step, leap = now - record.last_seen, setback.left - setback.reached
     usual_step = _longest_usual_gap(record, unknown=timedelta()) if kind != "stopped" else TOLERANCE
     if step > usual_step and now >= setback.left - max(TOLERANCE, leap / 10):
-        record = replace(
-            record, setback=None, last_tick=record.last_tick and min(now, record.last_tick + leap)
-        )
+        # Unless the time that it left had been kept for long, this may be the same leap ahead once more.
+        if record.last_tick and (setback.is_rehearsal or setback.reached < record.settled - TOLERANCE):
+            record = replace(record, last_tick=min(now, record.last_tick + leap))
+        record = replace(record, setback=None)
         incident = Incident("came back", now, int(step.total_seconds()))
         return Verdict(record, WasBehind(setback, record.last_seen + BEAT), incident=incident)
     if now >= setback.left:
