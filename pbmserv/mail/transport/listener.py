@@ -6,9 +6,8 @@ import logging
 import os
 import re
 import socket
-import threading
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any, AnyStr
 
 from aiosmtpd import smtp
@@ -17,14 +16,12 @@ from aiosmtpd.lmtp import LMTP
 from pbmserv.errors import PbmservError
 from pbmserv.mail.incoming.incoming_mail import Envelope
 from pbmserv.mail.limits import MAX_MAIL_BYTES
+from pbmserv.mail.transport.shifts import Shifts
 from pbmserv.settings import join_host_port, split_host_port
 
 log = logging.getLogger(__name__)
 
 MAX_RECIPIENTS = 100
-# One thread takes mail fastest, since several only interrupt each other. Spare ones let mail pass a slow one.
-_SPARE_WORKERS = 2
-_PATIENCE_SECONDS = 0.5
 _END_OF_DATA = b"\r\n.\r\n"
 # Dot-stuffing can make a mail a third longer on the wire.
 _MAX_WIRE_BYTES = MAX_MAIL_BYTES * 4 // 3 + 16
@@ -34,11 +31,12 @@ _TOO_LARGE = f"552 5.3.4 The mail is over {MAX_MAIL_BYTES >> 20} MiB; send it ag
 _EXTENSIONS = ("250-PIPELINING", "250-ENHANCEDSTATUSCODES")
 # By RFC 2034 the greeting and 354 have no enhanced code. Most of aiosmtpd's other replies lack theirs.
 _LACKS_CODE = re.compile(r"(?!220)[245]\d\d (?![245]\.\d+\.\d+ )")
+_PLAIN_PATH = re.compile(r"<([\w+=-]++(?:\.[\w+=-]++)*+@[\w-]++(?:\.[\w-]++)*+)>(?: ++(?=\w)|\Z)", re.ASCII)
 _ENHANCED_CODES = {"500": "5.5.2", "501": "5.5.4", "503": "5.5.1", "552": "5.3.4", "555": "5.5.4"}
 
 
 class Listener:
-    """An SMTP or LMTP server on a thread. `accepts` must not block; `handle` runs on a few threads."""
+    """An SMTP or LMTP server on threads of its own. `accepts` must not block; `handle` may."""
 
     def __init__(
         self,
@@ -51,7 +49,7 @@ class Listener:
         self._lmtp = lmtp
         self._accepts = accepts
         self._handle = handle
-        self._running: tuple[_Handler, asyncio.Server, threading.Thread] | None = None
+        self._running: tuple[_Handler, asyncio.Server] | None = None
 
     def start(self) -> None:
         """Open the port. If it was 0, `port` now holds the real one."""
@@ -59,24 +57,22 @@ class Listener:
         logging.getLogger("mail.log").disabled = True
         handler = _Handler(self._accepts, self._handle)
         protocol = _LmtpSession if self._lmtp else _SmtpSession
-        thread = threading.Thread(target=handler.loop.run_forever, name="listener", daemon=True)
-        thread.start()
         opening = handler.loop.create_server(lambda: protocol(handler), self.host, self.port, backlog=512)
         try:
             server = asyncio.run_coroutine_threadsafe(opening, handler.loop).result()
         except OSError as error:
-            _shut_down(handler, thread)
+            handler.shifts.close()
             raise PbmservError(self._explain(error)) from error
         self.port = server.sockets[0].getsockname()[1]
-        self._running = handler, server, thread
+        self._running = handler, server
 
     def stop(self) -> None:
         """Take no more mail, and return once each mail in hand is handled and answered."""
         if self._running is not None:
-            handler, server, thread = self._running
+            handler, server = self._running
             self._running = None
             asyncio.run_coroutine_threadsafe(handler.close(server), handler.loop).result()
-            _shut_down(handler, thread)
+            handler.shifts.close()
 
     def _explain(self, error: OSError) -> str:
         key = "listen.lmtp" if self._lmtp else "listen.smtp"
@@ -92,17 +88,15 @@ class Listener:
 
 
 class _Handler:
-    """Hands the mail of all connections to the workers. aiosmtpd finds the `handle_` hooks by name."""
+    """Takes the mail of all connections. aiosmtpd finds the `handle_` hooks by name."""
 
     def __init__(self, accepts: Callable[[str], bool], handle: Callable[[bytes, Envelope], None]) -> None:
-        self.loop = asyncio.new_event_loop()
-        self.worker = ThreadPoolExecutor(1, thread_name_prefix="intake")
-        self.spare_workers = ThreadPoolExecutor(_SPARE_WORKERS, thread_name_prefix="spare intake")
+        self.shifts = Shifts()
+        self.loop = self.shifts.loop
         self.sessions: set[_SmtpSession] = set()
         self._accepts = accepts
         self._handle = handle
         self._closing = False
-        self._jobs: set[asyncio.Future[str]] = set()
 
     async def handle_HELO(
         self, server: smtp.SMTP, session: smtp.Session, envelope: smtp.Envelope, name: str
@@ -132,49 +126,28 @@ class _Handler:
         return _COME_AGAIN
 
     async def take(self, raw: bytes, envelope: Envelope) -> str:
-        """Has a worker handle a mail. One bare future, since each task costs turns of the loop."""
-        if self._closing:
-            return _COME_AGAIN
-        job: asyncio.Future[str] = self.loop.create_future()
-
-        def finish(answer: str) -> None:
-            # Its sender may have hung up.
-            if not job.cancelled():
-                job.set_result(answer)
-
-        def work() -> None:
-            answer = _COME_AGAIN
-            try:
-                self._handle(raw, envelope)
-                answer = "250 2.0.0 OK"
-            except Exception as error:
-                _log_put_off(error)
-            finally:
-                self.loop.call_soon_threadsafe(finish, answer)
-
-        def lose_patience() -> None:
-            # Only work that has not begun can be cancelled.
-            if queued.cancel():
-                self.spare_workers.submit(work)
-
-        queued = self.worker.submit(work)
-        timer = self.loop.call_later(_PATIENCE_SECONDS, lose_patience)
-        self._jobs.add(job)
-        try:
-            return await job
-        finally:
-            timer.cancel()
-            self._jobs.discard(job)
+        return (
+            _COME_AGAIN if self._closing else await self.shifts.submit(partial(self._answer, raw, envelope))
+        )
 
     async def close(self, server: asyncio.Server) -> None:
         self._closing = True
         server.close()
-        while self._jobs:
-            await asyncio.wait(self._jobs)
+        # Even a mail whose sender has hung up.
+        while not self.shifts.is_idle:
+            await asyncio.sleep(0.01)
         while others := asyncio.all_tasks() - {asyncio.current_task()}:
             for session in list(self.sessions):
                 session.hang_up()
             await asyncio.wait(others, timeout=0.05)
+
+    def _answer(self, raw: bytes, envelope: Envelope) -> str:
+        try:
+            self._handle(raw, envelope)
+        except BaseException as error:
+            _log_put_off(error)
+            return _COME_AGAIN
+        return "250 2.0.0 OK"
 
 
 class _KeepsReader(asyncio.StreamReaderProtocol):
@@ -215,6 +188,11 @@ class _SmtpSession(smtp.SMTP, _KeepsReader):
             code, _, text = status.partition(" ")
             status = f"{code} {_ENHANCED_CODES.get(code, f'{code[0]}.0.0')} {text}"
         await super().push(status)
+
+    def _getaddr(self, arg: str) -> tuple[str | None, str | None]:
+        """A command's address, and what follows it. aiosmtpd's own way costs a twentieth of an order mail."""
+        plain = _PLAIN_PATH.match(arg)
+        return (plain[1], arg[plain.end() :]) if plain else super()._getaddr(arg)
 
     def hang_up(self) -> None:
         if isinstance(self.transport, asyncio.Transport) and not self.transport.is_closing():
@@ -262,14 +240,5 @@ async def _read_mail(reader: asyncio.StreamReader) -> bytes | None:
     return None if too_large or len(raw) > MAX_MAIL_BYTES else raw
 
 
-def _log_put_off(error: Exception) -> None:
+def _log_put_off(error: BaseException) -> None:
     log.error("a mail was put off: %s", error if isinstance(error, PbmservError) else type(error).__name__)
-
-
-def _shut_down(handler: _Handler, thread: threading.Thread) -> None:
-    # A mail whose sender has hung up may still be with a worker.
-    handler.worker.shutdown()
-    handler.spare_workers.shutdown()
-    handler.loop.call_soon_threadsafe(handler.loop.stop)
-    thread.join()
-    handler.loop.close()

@@ -1,4 +1,5 @@
 import logging
+import random
 import re
 import smtplib
 import socket
@@ -7,11 +8,13 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
 import pytest
+from aiosmtpd.smtp import SMTP
 
 from pbmserv.errors import PbmservError, TryAgainError
 from pbmserv.mail.incoming.incoming_mail import Envelope
 from pbmserv.mail.limits import MAX_MAIL_BYTES
-from pbmserv.mail.transport.listener import MAX_RECIPIENTS, Listener
+from pbmserv.mail.transport.listener import _PLAIN_PATH, MAX_RECIPIENTS, Listener, _SmtpSession
+from pbmserv.mail.transport.shifts import MOST_JOBS_AT_ONCE
 from tests.mail.transport.samples import ANN, SENDER, mail
 from tests.servers.system import HOST, wait_until
 
@@ -22,7 +25,7 @@ class Intake:
     """Keeps each mail. One that says `slow` waits for `release`, and `fault` is raised if set."""
 
     def __init__(self):
-        self.mails = []
+        self.mails, self.begun = [], []
         self.fault = None
         self.busy = threading.Event()
         self.release = threading.Event()
@@ -31,6 +34,7 @@ class Intake:
         if self.fault:
             raise self.fault
         if b"slow" in raw:
+            self.begun.append(raw)
             self.busy.set()
             assert self.release.wait(30)
         self.mails.append((raw, envelope))
@@ -197,6 +201,44 @@ def test_a_slow_mail_is_answered_last_and_stop_waits_for_it(listen, connect, int
         stopping.result()
     assert quick.getreply()[0] == 421
     assert listen(f"{HOST}:{listener.port}").port == listener.port
+
+
+def test_more_slow_mails_than_threads_all_get_their_turn_and_callers_are_still_greeted(
+    listen, connect, intake
+):
+    listener, count = listen(), MOST_JOBS_AT_ONCE + 2
+    clients = [connect(listener) for _ in range(count)]
+    with ThreadPoolExecutor(count) as pool:
+        slow = [pool.submit(send_without_announcing_size, client, mail("slow")) for client in clients]
+        wait_until(lambda: len(intake.begun) == MOST_JOBS_AT_ONCE, "every thread to be busy")
+        assert connect(listener).noop()[0] == 250
+        assert len(intake.begun) == MOST_JOBS_AT_ONCE
+        intake.release.set()
+        assert [each.result() for each in slow] == [250] * count
+    assert len(intake.mails) == count
+
+
+def test_a_plain_address_is_read_as_aiosmtpd_reads_it():
+    dice, session = random.Random(1), _SmtpSession.__new__(_SmtpSession)
+    words = ["ann", "B-1", "a+b=c_d", "a.b", "", ".", "=?utf-8?q?a?=", "é", '"a b"', "(c)", " ", "@", "[::1]"]
+    endings = [
+        "",
+        " ",
+        " SIZE=5",
+        "  BODY=8BITMIME SIZE=5",
+        " (c) SIZE=5",
+        "  (c)",
+        "\tSIZE=5",
+        " \tX",
+        "x",
+        ">",
+    ]
+    for _ in range(1500):
+        local, domain = ("".join(dice.choices(words[: dice.choice((4, 99))], k=2)) for _ in range(2))
+        path = f"<{local}@{domain}>{dice.choice(endings)}"
+        if _PLAIN_PATH.match(path):
+            assert session._getaddr(path) == SMTP._getaddr(session, path), path
+    assert _PLAIN_PATH.match("<games+pb2a@example.net> SIZE=5")
 
 
 def test_a_port_in_use_is_one_line(listen):
