@@ -7,27 +7,36 @@ from pathlib import Path
 
 def write_durably(path: Path, content: bytes, draft: Path) -> None:
     """Write `draft`, a name on the same file system that no other writer uses, and rename it to `path`."""
+    write_whole(path, content, draft)
+    sync_names(path.parent)
+
+
+def write_whole(path: Path | str, content: bytes, draft: Path | str) -> None:
+    """As `write_durably`, but a crash may lose the file until `sync_names` has been called on its folder."""
     try:
-        with open(draft, "wb", opener=open_privately) as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
+        # Not `open`, which makes three more system calls, and lets other threads in at each.
+        file = open_privately(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC)
+        try:
+            while content:
+                content = content[os.write(file, content) :]
+            os.fsync(file)
+        finally:
+            os.close(file)
+        os.replace(draft, path)  # noqa: PTH105
     except OSError:
         with suppress(OSError):
-            draft.unlink()
+            Path(draft).unlink()
         raise
-    sync_name(path)
 
 
-def sync_name(path: Path) -> None:
-    """Flush a file's folder, since a new name is only safe once that is on the disk too."""
-    folder = os.open(path.parent, os.O_RDONLY)
+def sync_names(folder: Path) -> None:
+    """Flush a folder, since a file's new name is only safe once that is on the disk too."""
+    opened = os.open(folder, os.O_RDONLY)
     try:
-        os.fsync(folder)
+        os.fsync(opened)
     finally:
-        os.close(folder)
+        os.close(opened)
 
 
-def open_privately(path: str, flags: int) -> int:
+def open_privately(path: Path | str, flags: int) -> int:
     return os.open(path, flags, 0o600)

@@ -42,6 +42,8 @@ _LISTEN_SECONDS = 0.5
 BATCH_SECONDS = 2.0
 # While mail streams in, a batch is left to fill for this long, since each costs a commit.
 GATHER_SECONDS = 0.15
+# The stream has ended if no more comes for this long.
+_LULL_SECONDS = 0.02
 
 
 def open_transport(server: Server) -> Transport:
@@ -140,8 +142,14 @@ class Mailer:
             seconds = 0 if batch else _LISTEN_SECONDS / len(self._pending)
             for mail, pending in list(self._pending.values()):
                 self._try(mail, partial(_listen, pending, seconds), failures)
-            if self.has_work.is_set() and len(batch) < outbox.BATCH:
-                self._stop.wait(GATHER_SECONDS)
+            if len(batch) < outbox.BATCH:
+                self._gather()
+
+    def _gather(self) -> None:
+        end = time.monotonic() + GATHER_SECONDS
+        while self.has_work.is_set() and time.monotonic() < end and not self._stop.is_set():
+            self.has_work.clear()
+            self._stop.wait(_LULL_SECONDS)
 
     def _record_and_claim(self, recover: bool, except_for: set[int] | None) -> list[OutboxMail]:
         """Record the last batch and, unless `except_for` is None, claim the next."""
@@ -159,6 +167,7 @@ class Mailer:
         with self._recording:
             self.has_work.clear()
             attempts, pending = self._unrecorded.copy(), self._pending.copy()
+            self._transport.settle()
             batch = self._server.transact(record_and_claim)
             del self._unrecorded[: len(attempts)]
         return batch

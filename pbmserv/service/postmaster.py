@@ -54,7 +54,9 @@ def take(server: Server, mail: IncomingMail, raw: bytes, is_also_for_game: bool)
 
 def _keep(server: Server, raw: bytes) -> None:
     folder = server.home / FOLDER
-    MaildirTransport(folder).send("", FOLDER, re.sub(rb"\r(?!\n)", b"\n", raw[:LARGEST_KEPT]))
+    maildir = MaildirTransport(folder)
+    maildir.send("", FOLDER, re.sub(rb"\r(?!\n)", b"\n", raw[:LARGEST_KEPT]))
+    maildir.settle()
     for oldest in sorted((folder / "new").iterdir())[:-MOST_KEPT]:
         oldest.unlink(missing_ok=True)
 

@@ -14,7 +14,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import NamedTemporaryFile, TemporaryDirectory
 
-from pbmserv.durable import sync_name
+from pbmserv.durable import sync_names
 from pbmserv.errors import PbmservError
 from pbmserv.store import copying, revisions
 from pbmserv.store.database import LOCK_WAIT_SECONDS, SQLITE_FILE, Database, database_url
@@ -124,4 +124,4 @@ def _pack(plain: Path, file: Path, now: datetime) -> None:
             Path(draft.name).replace(file)
         finally:
             Path(draft.name).unlink(missing_ok=True)
-    sync_name(file)
+    sync_names(file.parent)

@@ -37,7 +37,10 @@ class PendingMail(Protocol):
 
 class Transport(Protocol):
     def send(self, sender: str, recipient: str, raw: bytes) -> PendingMail | None:
-        """Return None once the mail is safely handed over, or raise one of the errors above."""
+        """Return None once the mail is handed over, or raise one of the errors above."""
+
+    def settle(self) -> None:
+        """Make all that was handed over safe from a crash, before it counts as sent. Any thread may ask."""
 
     def close(self) -> None:
         """End a batch. A later `send` starts another."""

@@ -83,6 +83,9 @@ class Relay:
             raise self._down(explain(self._settings, error)) from error
         self.close()
 
+    def settle(self) -> None:
+        """A relay has made a mail safe before it says 250."""
+
     def close(self) -> None:
         if self._smtp is not None:
             with suppress(OSError):

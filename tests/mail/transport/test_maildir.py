@@ -5,9 +5,15 @@ import shutil
 import stat
 
 import pytest
+from sqlalchemy import select
 
+from pbmserv.club.post import OutgoingMail, post_to
+from pbmserv.mail.transport import maildir
 from pbmserv.mail.transport.maildir import MaildirTransport
 from pbmserv.mail.transport.protocol import RelayDownError
+from pbmserv.notices import note
+from pbmserv.service.mailer import Mailer
+from pbmserv.store.tables import OutboxMail
 from tests.mail.transport.samples import ANN, SENDER, mail
 
 
@@ -51,7 +57,27 @@ def test_the_mail_is_on_disk_before_it_shows_and_its_name_after(outbox, monkeypa
 
     monkeypatch.setattr(os, "fsync", note)
     outbox.send(SENDER, ANN, mail())
+    outbox.settle()
+    outbox.settle()
     assert synced == [(False, "tmp"), (True, "new")]
+
+
+def test_no_mail_counts_as_sent_until_its_name_is_on_disk(site, monkeypatch):
+    def queued():
+        with site.server.reading() as context:
+            return list(context.session.scalars(select(OutboxMail.id).filter_by(status="queued")))
+
+    def fail(folder):
+        raise OSError(errno.EIO, os.strerror(errno.EIO))
+
+    mailer = Mailer(site.server)
+    site.server.transact(lambda context: post_to(context, ANN, OutgoingMail(note("Hello", "Words"))))
+    with monkeypatch.context() as patch, pytest.raises(RelayDownError, match="Input/output error"):
+        patch.setattr(maildir, "sync_names", fail)
+        mailer.flush()
+    assert queued()
+    mailer.flush()
+    assert not queued() and len(files(MaildirTransport(site.server.home / "outbox"))) == 1
 
 
 def test_a_full_disk_leaves_nothing_behind(outbox, monkeypatch):
