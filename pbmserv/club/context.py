@@ -12,13 +12,14 @@ from sqlalchemy.orm import Session
 from pbmserv.club.payer import Payer
 from pbmserv.club.thinking import Thoughts
 from pbmserv.settings import Settings
+from pbmserv.store.prepared import Statement, row_of
 from pbmserv.store.tables import Board, OutboxMail
 
 T = TypeVar("T")
 # Of the present action: its payer's room is yet to be checked, has been, or does not matter.
 Charging = Literal["unchecked", "allowed", "exempt"]
 
-_QUEUE = insert(OutboxMail)
+_QUEUE = Statement(insert(OutboxMail))
 
 
 class PlayError(Exception):
@@ -53,9 +54,7 @@ class Context:
 
     def queue(self, **columns: object) -> None:
         """Put a mail in the outbox, and a detached copy in `queued`. A flush would cost far more."""
-        key = self.session.connection().execute(_QUEUE, columns).inserted_primary_key
-        assert key is not None
-        self.queued.append(OutboxMail(id=key[0], **columns))
+        self.queued.append(row_of(OutboxMail, columns | {"id": _QUEUE.add(self.session, columns)}))
 
     def fetch(self, query: Select[T], **values: object) -> Sequence[T]:
         """Rows that are chosen by their keys. Changed columns cannot alter which, so they are not flushed."""

@@ -10,6 +10,7 @@ from typing import Any
 from sqlalchemy import bindparam, delete, insert, select
 
 from pbmserv.club.context import Context
+from pbmserv.store.prepared import Query, Statement
 from pbmserv.store.tables import Account, OutboxMail, Purpose, Token
 
 # The fixed start lets a token be known on sight, and blanked wherever a person has quoted one.
@@ -27,9 +28,9 @@ LIFETIMES: dict[Purpose, timedelta] = {
 }
 # Mail with these may go to an address that no account has yet, and an answer to it proves that address.
 PROVE_AN_ADDRESS: tuple[Purpose, ...] = ("confirm", "invitation")
-_ISSUE = insert(Token)
-_TOKEN = select(Token).where(Token.token == bindparam("token"))
-_LOCKED_TOKEN = _TOKEN.with_for_update()
+_ISSUE = Statement(insert(Token))
+_SPELT = select(Token).where(Token.token == bindparam("token"))
+_TOKEN, _LOCKED_TOKEN = Query(_SPELT), Query(_SPELT.with_for_update())
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ def new_token() -> str:
 def issue(context: Context, claims: TokenClaims, account: Account, board_id: int | None) -> str:
     token = new_token()
     row = {"token": token, "purpose": claims.purpose, "issued_at": context.now, "details": claims.details}
-    context.session.connection().execute(_ISSUE, row | {"account_id": account.id, "board_id": board_id})
+    _ISSUE.run(context.session, row | {"account_id": account.id, "board_id": board_id})
     return token
 
 
@@ -56,13 +57,13 @@ def reissue(context: Context, text: str) -> str | None:
     if (old := look_up(context, text)) is None:
         return None
     row = {column.name: getattr(old, column.name) for column in Token.__table__.columns}
-    context.session.connection().execute(_ISSUE, row | {"token": (token := new_token())})
+    _ISSUE.run(context.session, row | {"token": (token := new_token())})
     return token
 
 
 def look_up(context: Context, text: str, lock: bool = False) -> Token | None:
     """The token so spelt, unless it has expired. `lock` keeps two workers from both spending it."""
-    token = context.session.scalar(_LOCKED_TOKEN if lock else _TOKEN, {"token": text})
+    token = (_LOCKED_TOKEN if lock else _TOKEN).first(context.session, token=text)
     if (
         token
         and token.purpose in LIFETIMES

@@ -15,14 +15,18 @@ from pbmserv.mail.incoming.incoming_mail import IncomingMail
 from pbmserv.notices import note
 from pbmserv.store import allowances, site
 from pbmserv.store.columns import UtcTime
+from pbmserv.store.prepared import Statement
 from pbmserv.store.tables import ReceivedMail
 
 KEYS_KEPT = timedelta(days=90)
 # Mail is never too old within this, even if a clock that was far ahead has had keys forgotten.
 _SURELY_KEPT = timedelta(days=7)
-_REMEMBER = text(
-    "INSERT INTO received_mail (key, received_at, dated) VALUES (:key, :now, :dated) ON CONFLICT DO NOTHING"
-).bindparams(bindparam("now", type_=UtcTime), bindparam("dated", type_=UtcTime))
+_REMEMBER = Statement(
+    text(
+        "INSERT INTO received_mail (key, received_at, dated) VALUES (:key, :now, :dated) "
+        "ON CONFLICT DO NOTHING"
+    ).bindparams(bindparam("now", type_=UtcTime), bindparam("dated", type_=UtcTime))
+)
 _TOO_OLD = (
     "Your mail is dated {}. The server cannot tell whether it has carried out so old a mail before, so "
     "nothing was done. If you have only just written it, correct your device's date, and send it again."
@@ -40,7 +44,7 @@ def key_of(secret: bytes, mail: IncomingMail, token: str) -> str:
 def remember(context: Context, key: str, dated: datetime | None) -> bool:
     """False if a mail with this key has been taken before."""
     row = {"key": key, "now": context.now, "dated": dated}
-    return bool(context.session.connection().execute(_REMEMBER, row).rowcount)
+    return bool(_REMEMBER.run(context.session, row))
 
 
 def is_too_old(context: Context, dated: datetime | None, token: str) -> bool:

@@ -21,6 +21,7 @@ from pbmserv.service.held import alert_operator, contained
 from pbmserv.service.undelivered import is_waiting
 from pbmserv.store import leases
 from pbmserv.store.columns import UtcTime, to_json
+from pbmserv.store.prepared import Statement
 from pbmserv.store.tables import Board, OutboxMail, Priority
 
 log = logging.getLogger(__name__)
@@ -33,7 +34,7 @@ KEEP_SENT_MAIL = timedelta(days=30)
 KEEP_SENT_WORDS = timedelta(hours=12)
 _QUEUED = OutboxMail.status == "queued"
 _CLAIM = update(OutboxMail).where(OutboxMail.id.in_(bindparam("numbers", expanding=True)))
-_MARK_SENT = (
+_MARK_SENT = Statement(
     update(OutboxMail)
     .where(OutboxMail.id == bindparam("number"), ~OutboxMail.bounced)
     .values(status="sent", finished_at=bindparam("at"), attempts=OutboxMail.attempts + 1)
@@ -129,7 +130,7 @@ def _hold_deadline(context: Context, report: OutboxMail) -> None:
 
 def record(context: Context, attempts: Sequence[Attempt]) -> None:
     if sent := [{"number": each.mail.id, "at": each.at} for each in attempts if each.result == "sent"]:
-        context.session.connection().execute(_MARK_SENT, sent)
+        _MARK_SENT.run(context.session, *sent)
     for attempt in attempts:
         mail = None if attempt.result == "sent" else context.session.get(OutboxMail, attempt.mail.id)
         if mail is None or mail.status != "queued":

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, delete, exists, func, select, text
+from sqlalchemy import bindparam, delete, func, select, text
 from sqlalchemy.orm import Session
 
 from pbmserv.store.columns import UtcTime
+from pbmserv.store.prepared import Statement
 from pbmserv.store.tables import Allowance
 
 HOUR, DAY, WEEK = timedelta(hours=1), timedelta(days=1), timedelta(weeks=1)
@@ -33,26 +34,25 @@ class Room(NamedTuple):
     until: datetime
 
 
-_AMONG = Allowance.name.in_(bindparam("keys", expanding=True))
-_READ = select(Allowance.name, Allowance.since, Allowance.used).where(_AMONG)
-_CLEAR = delete(Allowance).where(Allowance.name == bindparam("key"))
+_READ = Statement(select(Allowance.since, Allowance.used).where(Allowance.name == bindparam("key")))
+_CLEAR = Statement(delete(Allowance).where(Allowance.name == bindparam("key")))
 # A window in the future is left by `--now`.
 _IS_OPEN = "allowances.since > :earliest AND allowances.since <= :latest"
-_SPEND = text(f"""
+_SPEND = Statement(
+    text(f"""
     INSERT INTO allowances (name, since, used) VALUES (:key, :now, 1)
     ON CONFLICT (name) DO UPDATE SET
         used = CASE WHEN {_IS_OPEN} THEN allowances.used + 1 ELSE 1 END,
         since = CASE WHEN {_IS_OPEN} AND NOT :from_last THEN allowances.since ELSE :now END
 """).bindparams(*(bindparam(name, type_=UtcTime) for name in ("now", "earliest", "latest")))
+)
 
 
 def rooms(session: Session, caps: Sequence[Cap], now: datetime) -> list[Room]:
     """What is left of each cap."""
-    rows = session.connection().execute(_READ, {"keys": [cap.key for cap in caps]})
-    counts = {key: (since, used) for key, since, used in rows}
 
     def room(cap: Cap) -> Room:
-        since, used = counts.get(cap.key, (now, 0))
+        [(since, used)] = _READ.rows(session, {"key": cap.key}) or [[now, 0]]
         if not now - cap.window < since <= now + cap.window:
             since, used = now, 0
         return Room(cap.most - used, since + cap.window)
@@ -79,7 +79,7 @@ def spend(session: Session, caps: Sequence[Cap], now: datetime) -> None:
         | {"earliest": now - cap.window, "latest": now + cap.window}
         for cap in caps
     ]
-    session.connection().execute(_SPEND, values)
+    _SPEND.run(session, *values)
 
 
 def take(session: Session, caps: Sequence[Cap], now: datetime) -> bool:
@@ -96,9 +96,9 @@ def lock(session: Session, cap: Cap) -> None:
 
 
 def clear(session: Session, caps: Sequence[Cap]) -> None:
-    session.connection().execute(_CLEAR, [{"key": cap.key} for cap in caps])
+    _CLEAR.run(session, *[{"key": cap.key} for cap in caps])
 
 
 def was_used(session: Session, caps: Sequence[Cap]) -> bool:
     """Whether any of these caps has been counted against, as far back as counts are kept."""
-    return bool(session.scalar(select(exists().where(_AMONG)), {"keys": [cap.key for cap in caps]}))
+    return any(_READ.rows(session, {"key": cap.key}) for cap in caps)

@@ -3,32 +3,37 @@
 from functools import cache
 from typing import Any
 
-from sqlalchemy import Update, bindparam, inspect, update
-from sqlalchemy.orm import Mapper, Session
+from sqlalchemy import bindparam, update
+from sqlalchemy.orm import InstanceState, Mapper, Session
+from sqlalchemy.orm.attributes import instance_state
+
+from pbmserv.store.prepared import Statement
 
 
 def write_plain_updates(session: Session) -> None:
     """Write changed columns before a commit. If a row is new, deleted or related anew, the flush does all."""
     if session.new or session.deleted:
         return
-    states = [inspect(row) for row in session.dirty]
-    changes = [(state, _attributes(state.mapper) - state.unmodified) for state in states]
+    changes = [(state, _changed(state)) for state in map(instance_state, session.dirty)]
     if not all(changed <= _plain_columns(state.mapper) for state, changed in changes):
         return
     alike: dict[tuple[Mapper[Any], frozenset[str]], list[dict[str, Any]]] = {}
     # In the order of the keys, so that two workers take their locks alike.
     for state, changed in sorted(changes, key=lambda change: (change[0].class_.__name__, change[0].identity)):
-        key = {f"key_{place}": value for place, value in enumerate(state.identity)}
-        if values := {name: state.dict[name] for name in changed}:
+        key = {f"key_{place}": value for place, value in enumerate(state.identity or ())}
+        if values := {name: state.dict[name] for name in sorted(changed)}:
             alike.setdefault((state.mapper, changed), []).append(key | values)
     for (mapper, _), rows in alike.items():
-        session.connection().execute(_update_of(mapper), rows)
+        _update_of(mapper).run(session, *rows)
     session.expunge_all()
 
 
-@cache
-def _attributes(mapper: Mapper[Any]) -> frozenset[str]:
-    return frozenset(mapper.attrs.keys())
+def _changed(state: InstanceState[Any]) -> frozenset[str]:
+    """Writing a column as it was would still rewrite its indexes."""
+    now, plain = state.dict, _plain_columns(state.mapper)
+    return frozenset(
+        name for name, old in state.committed_state.items() if name not in plain or now[name] != old
+    )
 
 
 @cache
@@ -37,6 +42,6 @@ def _plain_columns(mapper: Mapper[Any]) -> frozenset[str]:
 
 
 @cache
-def _update_of(mapper: Mapper[Any]) -> Update:
+def _update_of(mapper: Mapper[Any]) -> Statement:
     keys = (column == bindparam(f"key_{place}") for place, column in enumerate(mapper.primary_key))
-    return update(mapper).where(*keys)
+    return Statement(update(mapper).where(*keys))

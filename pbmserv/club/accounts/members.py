@@ -3,6 +3,7 @@
 from difflib import get_close_matches
 
 from sqlalchemy import bindparam, case, delete, func, select
+from sqlalchemy.orm.attributes import set_committed_value
 
 from pbmserv.club import tokens
 from pbmserv.club.accounts import signin, userids
@@ -13,11 +14,11 @@ from pbmserv.engine.maps.choosing import QUICK_MAP
 from pbmserv.games import MAIN_GAME
 from pbmserv.notices import Note, note
 from pbmserv.prose.document import Verbatim
+from pbmserv.store.prepared import Query
 from pbmserv.store.tables import Account, Address, Watcher
 
 _NAMES_COMPARED = 1000
-# Built once, since every mail asks it.
-_AT_ADDRESS = (
+_AT_ADDRESS = Query(
     select(Account)
     .where(Account.status == "active")
     .where(
@@ -26,6 +27,9 @@ _AT_ADDRESS = (
         )
     )
     .order_by(Account.id)
+)
+_ADDRESSES = Query(
+    select(Address).where(Address.account_id == bindparam("account")).order_by(Address.address)
 )
 
 
@@ -70,7 +74,11 @@ def _nearest_names(context: Context, name: str) -> list[str]:
 
 def at_address(context: Context, address: str) -> list[Account]:
     """The active accounts at an address: several, where a family shares it."""
-    return list(context.session.scalars(_AT_ADDRESS, {"address": address}).unique())
+    accounts = _AT_ADDRESS.all(context.session, address=address)
+    for account in accounts:
+        if "addresses" not in vars(account):
+            set_committed_value(account, "addresses", _ADDRESSES.all(context.session, account=account.id))
+    return accounts
 
 
 def create(context: Context, name: str, password_hash: str, sender: str) -> Account:

@@ -15,6 +15,7 @@ from pbmserv.engine.notation.cleaning import shortened
 from pbmserv.engine.notation.framing.framed import TOO_FAR
 from pbmserv.engine.script import Refused, Script
 from pbmserv.notices import ReceiptEffect
+from pbmserv.store.prepared import Statement
 from pbmserv.store.tables import AuditEntry, Seat
 
 Outcome = Literal[
@@ -30,7 +31,7 @@ KEPT_AFTER_THE_END = timedelta(days=90)
 _NO_TRY_AT_ORDERS = ("talk", "missed", "forgiven")
 # A refused line with one of these words may tell of a hand, or of standing orders.
 _SECRET = re.compile(r"\b(?:cards?|trade|cash|sets?|standing|retreat|dice|losses|defend)", re.IGNORECASE)
-_ADD = insert(AuditEntry)
+_ADD = Statement(insert(AuditEntry))
 
 
 class Details(Struct, frozen=True, omit_defaults=True):
@@ -64,7 +65,7 @@ def record(match: Match, seat: Seat, outcome: Outcome, details: Details = _NO_DE
     if board.status in ("active", "paused") and seat.account_id is not None:
         row = {"board_id": board.id, "turn": board.turn, "opening": board.opening, "at": match.context.now}
         row |= {"account_id": seat.account_id, "colour": seat.colour, "outcome": outcome}
-        match.context.session.connection().execute(_ADD, row | {"details": msgspec.to_builtins(details)})
+        _ADD.run(match.context.session, row | {"details": msgspec.to_builtins(details)})
 
 
 def record_orders(match: Match, seat: Seat, orders: Orders, effect: ReceiptEffect, by_page: bool) -> None:

@@ -13,6 +13,7 @@ from pbmserv.engine.order_sheet import Sheet
 from pbmserv.engine.script import ScriptManner
 from pbmserv.engine.view import PlayerId
 from pbmserv.store.columns import to_json
+from pbmserv.store.prepared import Statement
 from pbmserv.store.tables import Board, LogEntry, Vacancy
 
 LONGEST_DELAY = 10**9 - 1
@@ -93,7 +94,7 @@ class End(_Entry, frozen=True, tag="end"):
 Entry = Deal | Orders | Undo | Close | Edit | Delay | Rollback | Handover | Announcement | End
 Opening = Deal | Close | Rollback
 
-_APPEND = insert(LogEntry)
+_APPEND = Statement(insert(LogEntry))
 _decode_entry = msgspec.json.Decoder(Entry).decode
 _decode_opening = msgspec.json.Decoder(Opening).decode
 
@@ -113,7 +114,7 @@ def opens_turn(entry: Entry) -> int | None:
 def append(session: Session, board: Board, entry: Entry) -> None:
     board.log_length += 1
     row = {"board_id": board.id, "number": board.log_length, "opens_turn": opens_turn(entry)}
-    session.connection().execute(_APPEND, row | {"entry": to_json(entry)})
+    _APPEND.run(session, row | {"entry": to_json(entry)})
 
 
 def entries(session: Session, board: Board) -> list[Entry]:

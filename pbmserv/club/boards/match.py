@@ -25,13 +25,13 @@ from pbmserv.notices import BoardFacts
 from pbmserv.prose.lines import BodyLine
 from pbmserv.prose.words import listed
 from pbmserv.store.columns import to_json
+from pbmserv.store.prepared import Query
 from pbmserv.store.tables import Account, Board, Seat, Vacancy
 
 LARGEST_BOARD_NUMBER = 2**31 - 1
-# Built once: making a statement costs more than running it, and every order mail runs these.
-_BOARD = select(Board).where(Board.id == bindparam("number")).execution_options(populate_existing=True)
-_LOCKED_BOARD = _BOARD.with_for_update()
-_SEATS = (
+_NUMBERED = select(Board).where(Board.id == bindparam("number")).execution_options(populate_existing=True)
+_BOARD, _LOCKED_BOARD = Query(_NUMBERED), Query(_NUMBERED.with_for_update())
+_SEATS = Query(
     select(Seat)
     .where(Seat.board_id == bindparam("number"))
     .order_by(Seat.place, Seat.id)
@@ -142,7 +142,7 @@ class Match:
         if self.hides_names:
             # Seats are stored in the order of the challenge, which would give an anonymous table away.
             return {colour: colour for colour in sorted(seat.colour for seat in self.board.seats) if colour}
-        return {seat.colour: seat.name for seat in self.board.seats if seat.colour}
+        return {colour: seat.name for seat in self.board.seats if (colour := seat.colour)}
 
     def fetch_accounts(self) -> None:
         """Load every seat's account with one query, before each would be fetched with its own."""
@@ -239,10 +239,10 @@ def find_match(context: Context, number: int, lock: bool = True) -> Match | None
     """Load a board. Its seats are read only once the lock is held, so that they are as fresh as it is."""
     if not 0 < number <= LARGEST_BOARD_NUMBER:
         return None
-    board = context.session.scalar(_LOCKED_BOARD if lock else _BOARD, {"number": number})
+    board = (_LOCKED_BOARD if lock else _BOARD).first(context.session, number=number)
     if board is None:
         return None
-    set_committed_value(board, "seats", context.session.scalars(_SEATS, {"number": number}).all())
+    set_committed_value(board, "seats", _SEATS.all(context.session, number=number))
     if lock:
         context.locked[board.id] = board
     return Match(context, board)
