@@ -31,7 +31,7 @@ class Decoded(NamedTuple):
 
 def decode(data: bytes, label: str = "") -> Decoded:
     """The text of any bytes, with every character as it was. `label` is the charset that they claim."""
-    name = normalize_encoding(label.lower())
+    name = label and normalize_encoding(label.lower())
     codec = _CODECS.get(aliases.get(name, name), "utf_8")
     # bs4 takes a tenth of a second to load, which cron's process a minute need not spend on plain ASCII.
     if codec == "utf_8" and data.isascii():

@@ -29,6 +29,8 @@ def open_server(arguments: Namespace, clock_runs: bool = False) -> Server:
     server = Server(home_of(arguments), _clock(arguments.now, clock_runs), clock_runs=clock_runs)
     # A full disk must not turn each log line into a traceback.
     logging.raiseExceptions = False
+    # No line of the log names its place in the source. Python's manual gives this way to spare the search.
+    logging._srcfile = None
     log_to(LogFile(server.home / LOG_FILE))
     return server
 

@@ -13,6 +13,8 @@ _KEPT_OF_EACH_END = 3000
 
 def within_limits(mail: IncomingMail) -> IncomingMail:
     """Refuses a mail with too much new text. A quote of any length is fine, and only loses its middle."""
+    if length_of((*mail.lines, *mail.twin)) <= min(limits.NEW_TEXT.most, limits.QUOTE_SEARCHED):
+        return mail
     for body in (mail.lines, mail.twin):
         if length_of(line for line in body if line.is_new) > limits.NEW_TEXT.most:
             return replace(mail, lines=(), twin=(), refusal=limits.NEW_TEXT.refusal)

@@ -22,7 +22,8 @@ def readable(mail: IncomingMail, notation: Callable[[], Notation[Any]]) -> Incom
     mail = within_limits(without_our_words(mail))
     if mail.twin:
         mail = with_one_twin(mail, notation())
-    return replace(mail, lines=tuple(without_marked_quotes(mail.lines)))
+    lines = tuple(without_marked_quotes(mail.lines))
+    return mail if lines == mail.lines else replace(mail, lines=lines)
 
 
 def without_our_words(mail: IncomingMail) -> IncomingMail:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from email.utils import quote, unquote
+from functools import lru_cache
 
 from pbmserv.mail.text import clean_text, one_line
 from pbmserv.settings import ascii_domain
@@ -109,6 +110,8 @@ def _address_of(mailbox: str) -> str:
     return next((word for word in reversed(words) if "@" in word), "")
 
 
+# A mail names each of its few addresses several times.
+@lru_cache(8)
 def _checked(text: str) -> str | None:
     local, _, domain = text.rpartition("@")
     # "=?" would be decoded as an encoded word when the address is put in a header.

@@ -77,6 +77,8 @@ def read_with_addresses(
     writer: PlayerId,
 ) -> Reading[OrderT]:
     """What `read` makes of the other lines, with a `say` or, in doubt, an `unsaid` for each address."""
+    if not any(_may_address(line.text) for line in body):
+        return read(body)
     seat_names = {*names, *names.values()}
     lines = [line.text if line.is_typed else "" for line in split_talk(body, seat_names)[1]]
     found = {
@@ -107,10 +109,13 @@ def read_with_addresses(
     )
 
 
+def _may_address(line: str) -> bool:
+    return ":" in line or "," in line or "@" in line or "tell" in line.lower()
+
+
 def _addresses(lines: Sequence[str], seat_names: Collection[str]) -> Iterator[tuple[int, Address]]:
     for at, line in enumerate(lines):
-        may_address = ":" in line or "," in line or "@" in line or "tell" in line.lower()
-        if may_address and (address := address_in(line, seat_names)):
+        if _may_address(line) and (address := address_in(line, seat_names)):
             is_wrapped = at and not line.startswith("@") and _runs_on(lines[at - 1], line)
             if not is_wrapped:
                 yield at, address

@@ -8,7 +8,7 @@ from typing import Generic
 
 from msgspec.structs import replace
 
-from pbmserv.engine.notation.framing.framed import Framed, Horizon, read_framed
+from pbmserv.engine.notation.framing.framed import Framed, Horizon, is_plain, read_framed
 from pbmserv.engine.notation.protocol import Notation
 from pbmserv.engine.notation.set_aside import orders_set_aside
 from pbmserv.engine.notation.table_talk import TalkRequest, split_talk
@@ -77,7 +77,7 @@ def read_orders(
             set_aside = [
                 (number, line) for number, line in set_aside if line.origin is not Origin.BELOW_QUOTE
             ]
-    refused, named = orders_set_aside(set_aside, notation, names)
+    refused, named = orders_set_aside(set_aside, notation, names) if set_aside else ([], [])
     framed = reading.framed
     if refused:
         script = replace(framed.script, unreadable=in_line_order(framed.script, refused))
@@ -88,5 +88,7 @@ def read_orders(
 def _read(
     body: Sequence[BodyLine], notation: Notation[OrderT], names: Names, horizon: Horizon
 ) -> Reading[OrderT]:
+    if is_plain("\n".join([line.text for line in body])):
+        return Reading(Framed(notation.read_lines(body, names)), [])
     requests, rest = split_talk(body, {*names, *names.values()})
     return Reading(read_framed(rest, notation, names, horizon, has_talk=bool(requests)), requests)

@@ -68,19 +68,12 @@ def _name_in(mailbox: str) -> str:
     return "" if "@" in name else name[:_LONGEST_NAME]
 
 
-def read_offset(value: str) -> int | None:
-    """A Date header's offset from UTC in minutes, if it has one."""
-    try:
-        offset = parsedate_to_datetime(value[:100]).utcoffset()
-    except (ValueError, OverflowError, IndexError):
-        return None
-    return None if offset is None else offset // timedelta(minutes=1)
-
-
-def read_date(value: str) -> datetime | None:
-    """The time of a Date header, in UTC. One that names no zone is taken to be in UTC."""
+def read_date(value: str) -> tuple[datetime | None, int | None]:
+    """The time of a Date header in UTC, and its offset from that in minutes. With no zone it is in UTC."""
     try:
         date = parsedate_to_datetime(value[:100])
-        return date.astimezone(UTC) if date.tzinfo else date.replace(tzinfo=UTC)
+        if (offset := date.utcoffset()) is None:
+            return date.replace(tzinfo=UTC), None
+        return date.astimezone(UTC), offset // timedelta(minutes=1)
     except (ValueError, OverflowError, IndexError):
-        return None
+        return None, None

@@ -12,7 +12,6 @@ from pbmserv.mail.incoming.headers import (
     message_ids_in,
     named_addresses_in,
     read_date,
-    read_offset,
 )
 from pbmserv.mail.incoming.headings import Thread
 from pbmserv.mail.incoming.incoming_mail import Attachment, Envelope, IncomingMail, NamedAddress
@@ -58,6 +57,7 @@ def _from_headers(root: Part, envelope: Envelope) -> IncomingMail:
     recipients = [*envelope.recipients, *_start_of(named)]
     authors = named_addresses_in(author) if len(author) <= _MOST_ADDRESS_CHARACTERS else ()
     sender = next(iter(authors), NamedAddress(""))
+    date, utc_offset = read_date(first(headers, "date"))
     return IncomingMail(
         sender=sender.address,
         sender_name=sender.name,
@@ -65,8 +65,8 @@ def _from_headers(root: Part, envelope: Envelope) -> IncomingMail:
         cc=named_addresses_in(",".join(_start_of(headers.get("cc", ())))),
         recipients=tuple(dict.fromkeys(address for value in recipients for address in addresses_in(value))),
         subject=decode_words(first(headers, "subject")),
-        date=read_date(first(headers, "date")),
-        utc_offset=read_offset(first(headers, "date")),
+        date=date,
+        utc_offset=utc_offset,
         message_id=next(iter(message_ids_in(first(headers, "message-id"))), ""),
         in_reply_to=message_ids_in(first(headers, "in-reply-to")),
         references=message_ids_in(first(headers, "references")),
