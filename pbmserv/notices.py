@@ -138,7 +138,6 @@ class OutboxPayload(Struct, frozen=True, omit_defaults=True, kw_only=True):
     in_reply_to: str = ""
     thread: str = ""
     game: str = ""
-    map: str | None = None
     turn: int | None = None
     for_watcher: bool = False
     postscript: str = ""

@@ -5,8 +5,8 @@ from types import SimpleNamespace
 import pytest
 
 from pbmserv.club.boards import bots, dealing
-from pbmserv.engine.maps import is_at_hand
 from pbmserv.games import MAIN_GAME, game_on
+from pbmserv.notices import maps_in
 from pbmserv.service import rendering
 from tests.harness import Site
 from tests.reports.reading import assert_inert
@@ -34,7 +34,7 @@ def rendered(monkeypatch):
 
     def noting(document, payload, text_only):
         text, html = words_of(document, payload, text_only)
-        map_key = payload.map if payload.map and is_at_hand(payload.map) else None
+        map_key = next(iter(maps_in(payload.notice)), None)
         notation = game_on(payload.game or MAIN_GAME, map_key).notation
         parts.extend((part, kind, notation) for part, kind in ((text, "plain"), (html, "html")) if part)
         return text, html

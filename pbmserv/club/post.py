@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import select
 
-from pbmserv.club import budget, maps, tokens, zones
+from pbmserv.club import budget, tokens, zones
 from pbmserv.club.context import Context
 from pbmserv.club.payer import Payer
 from pbmserv.notices import Kind, Notice, OutboxPayload
@@ -108,7 +108,6 @@ def _queue(
         in_reply_to=in_reply_to,
         thread=f"<{'press' if mail.kind == 'press' else 'board'}.{board_id}@{domain}>" if board else "",
         game=board.game if board else "",
-        map=maps.key_of(context.session, board.options) if board else None,
         turn=board.turn if board else None,
         for_watcher=mail.purpose == "watch",
         postscript=mail.postscript,

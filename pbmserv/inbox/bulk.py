@@ -4,7 +4,6 @@ import re
 
 from pbmserv.engine.notation.reading import read_orders
 from pbmserv.engine.notation.table_talk import NEW_PASSWORD, consents
-from pbmserv.inbox.reading import without_our_words
 from pbmserv.inbox.redaction import is_unsubscribe_link
 from pbmserv.inbox.sender import Sender
 from pbmserv.inbox.wishes import find_wishes
@@ -33,7 +32,6 @@ def is_a_persons_answer(mail: IncomingMail, sender: Sender) -> bool:
     """Whether a mail has a valid token, and holds what that token is for. An away note does not."""
     if not sender.token or (purpose := sender.known.purpose) is None:
         return False
-    mail = without_our_words(mail)
     own = (text for body in (mail.lines, mail.twin) for text in list(filter(None, typed(body)))[:_LINES_READ])
     lines = [BodyLine(text[:_LONGEST_LINE]) for text in own]
     if purpose == "reset":

@@ -12,24 +12,17 @@ from pbmserv.inbox.marked_quotes import without_marked_quotes
 from pbmserv.inbox.sender import Sender
 from pbmserv.inbox.twins import with_one_twin
 from pbmserv.mail.incoming.incoming_mail import IncomingMail
-from pbmserv.prose.lines import with_our_mail_quoted
 
 _OPENING = 200
 
 
 def readable(mail: IncomingMail, notation: Callable[[], Notation[Any]]) -> IncomingMail:
     """The mail within the limits and with one body, or its refusal. `notation` is asked if there are two."""
-    mail = within_limits(without_our_words(mail))
+    mail = within_limits(mail)
     if mail.twin:
         mail = with_one_twin(mail, notation())
     lines = tuple(without_marked_quotes(mail.lines))
     return mail if lines == mail.lines else replace(mail, lines=lines)
-
-
-def without_our_words(mail: IncomingMail) -> IncomingMail:
-    """The mail with no line of the server's own left among those that were typed."""
-    lines, twin = (tuple(with_our_mail_quoted(body)) for body in (mail.lines, mail.twin))
-    return replace(mail, lines=lines, twin=twin)
 
 
 def notation_for(mail: IncomingMail, sender: Sender) -> Notation[Any]:

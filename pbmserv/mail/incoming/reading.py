@@ -18,6 +18,7 @@ from pbmserv.mail.incoming.incoming_mail import Attachment, Envelope, IncomingMa
 from pbmserv.mail.incoming.mime import MESSAGE_TYPES, Part, read_head, read_parts
 from pbmserv.mail.incoming.quotes import with_lines_below_our_mail
 from pbmserv.mail.limits import UnreadableMail
+from pbmserv.prose.lines import BodyLine, with_our_mail_quoted
 
 _RECIPIENT_HEADERS = (
     *("delivered-to", "x-original-to", "envelope-to", "x-envelope-to", "x-delivered-to", "x-forwarded-to"),
@@ -44,11 +45,18 @@ def read_mail(raw: bytes, envelope: Envelope = _NO_ENVELOPE) -> IncomingMail:
         return replace(mail, refusal=str(refusal))
     return replace(
         mail,
-        lines=tuple(with_lines_below_our_mail(body.lines, thread)),
-        twin=() if body.twin == body.lines else tuple(with_lines_below_our_mail(body.twin, thread)),
+        lines=_around_our_mail(body.lines, thread),
+        twin=() if body.twin == body.lines else _around_our_mail(body.twin, thread),
         unread_attachments=tuple(dict.fromkeys(body.unread_attachments)),
         attachments=tuple(_attachments_in(root)),
     )
+
+
+def _around_our_mail(lines: list[BodyLine], thread: Thread) -> tuple[BodyLine, ...]:
+    """Tells a copy of the server's own mail, which has bars, from what was typed around it."""
+    if not any("|" in line.text for line in lines):
+        return tuple(lines)
+    return tuple(with_our_mail_quoted(with_lines_below_our_mail(lines, thread)))
 
 
 def _from_headers(root: Part, envelope: Envelope) -> IncomingMail:
