@@ -23,6 +23,7 @@ from pbmserv.engine.notation.cleaning import shortened
 from pbmserv.engine.notation.framing.manner import UNCLEAR
 from pbmserv.engine.notation.reading import Reading
 from pbmserv.notices import Receipt, note
+from pbmserv.prose import document
 from pbmserv.prose.document import Callout
 from pbmserv.prose.lines import BodyLine
 from pbmserv.prose.words import listed
@@ -158,7 +159,7 @@ def _answer_to_talk(
     match: Match, seat: Seat, outcome: Outcome, remarks: list[str], shows: bool
 ) -> OutgoingMail:
     reasons = (*(fault.reason for fault in outcome.failed), *outcome.unsent)
-    problems = [Callout(reason, alarm=True) for reason in reasons]
+    problems = list(document.remarks(reasons, alarm=True))
     if seat.vacancy or seat not in match.board.seats:
         return OutgoingMail(
             note("You have left the board", *remarks, *problems), "info", seat.account, match.board
@@ -166,6 +167,9 @@ def _answer_to_talk(
     if shows:
         return seat_mail(match, seat, report_for(match, seat, [*problems, *map(Callout, remarks)]), "report")
     notice = note(
-        "Done" if outcome.done else "That did not work", *problems, *remarks, "Your orders are as they were."
+        "That worked" if outcome.done else "That did not work",
+        *problems,
+        *remarks,
+        "Your orders are as they were.",
     )
     return seat_mail(match, seat, notice, "info" if outcome.done else "error")

@@ -96,7 +96,7 @@ def _asked_or_done(call: RequestCall) -> str | OutgoingMail:
 def _one_answer(asker: Asker, results: _Results) -> OutgoingMail:
     """The first mail, with the sentences put into it. Any other leaves apart."""
     if not results.mails:
-        subject = "Done" if results.done else "That did not work"
+        subject = "That worked" if results.done else "That did not work"
         return _with_news(asker.answer_with(note(subject), "info" if results.done else "error"), results)
     answer, *others = results.mails
     for mail in others:

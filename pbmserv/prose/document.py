@@ -3,7 +3,7 @@
 Queued mail holds blocks as JSON, so their names and fields are a stored format.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import Struct
 
@@ -78,3 +78,11 @@ Block = Heading | Paragraph | Callout | Bullets | Verbatim | Table | Picture | L
 class Document(Struct, frozen=True):
     title: str
     blocks: Sequence[Block]
+
+
+def remarks(told: Iterable[str], alarm: bool = False) -> Iterator[Block]:
+    """Below its first line, a remark may have lines that must stand behind a bar."""
+    for words, *lines in (each.split("\n") for each in told):
+        yield Callout(words, alarm=True) if alarm else Paragraph(words)
+        if lines:
+            yield Verbatim(lines)

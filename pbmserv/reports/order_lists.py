@@ -1,6 +1,6 @@
 """Lists of a seat's lines that reports and receipts share: refused, withdrawn and waiting."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from pbmserv.engine.script import Refused
 from pbmserv.prose.document import Block, Heading, Paragraph, Verbatim
@@ -12,12 +12,6 @@ ByTurn = Mapping[int, Sequence[str]]
 
 def echo(heading: str, lines: Sequence[str]) -> list[Block]:
     return [Heading(heading), Verbatim(lines)] if lines else []
-
-
-def remarks(told: Sequence[str]) -> Iterator[Block]:
-    """Below its first line, a remark has what its reader is to write."""
-    for words, *lines in (each.split("\n") for each in told):
-        yield from (Paragraph(words), Verbatim(lines)) if lines else (Paragraph(words),)
 
 
 def refusals(heading: str, refused: Sequence[Refused]) -> list[Block]:

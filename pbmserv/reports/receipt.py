@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from pbmserv.engine.script import has_one_mend_each
 from pbmserv.notices import Receipt
-from pbmserv.prose.document import Block, Callout, Document, Paragraph, Verbatim
+from pbmserv.prose.document import Block, Callout, Document, Paragraph, Verbatim, remarks
 from pbmserv.prose.words import counted, listed, local_time
 from pbmserv.reports.board_mail import BoardMail
-from pbmserv.reports.order_lists import echo, refusals, remarks, waiting_plans, withdrawn
+from pbmserv.reports.order_lists import echo, refusals, waiting_plans, withdrawn
 
 _EFFECTS = {
     "older": (

@@ -52,7 +52,13 @@ def _pieces(block: Block) -> Iterator[str]:
 
 @lru_cache(2048)
 def _prose(text: str) -> str:
-    return "\n".join(_wrapped(" ".join(text.split()), "", ""))
+    *lines, last = _wrapped(" ".join(text.split()), "", "") or [""]
+    # A word such as `done.` would be an order on a line of its own, should a copy lose its marks.
+    if lines and last.rstrip(".!").isalpha():
+        rest, _, word = lines[-1].rpartition(" ")
+        if rest and len(f"{word} {last}") <= WIDTH:
+            lines[-1], last = rest, f"{word} {last}"
+    return "\n".join([*lines, last])
 
 
 @lru_cache(1024)

@@ -4,9 +4,9 @@ import msgspec
 
 from pbmserv.games import GAMES
 from pbmserv.notices import Note, Receipt, Report
-from pbmserv.prose.document import Block, Callout, Paragraph
+from pbmserv.prose.document import Block, Callout, Paragraph, remarks
 from pbmserv.prose.words import counted
-from pbmserv.reports.order_lists import echo, refusals, remarks
+from pbmserv.reports.order_lists import echo, refusals
 from pbmserv.service.page_sends import Answer
 from pbmserv.web.pages import render
 

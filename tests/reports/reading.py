@@ -10,7 +10,7 @@ from pbmserv.engine.notation.reading import read_orders
 from pbmserv.games import GAMES, MAIN_GAME
 from pbmserv.inbox.reading import readable
 from pbmserv.mail.incoming.reading import read_mail
-from pbmserv.prose.lines import typed
+from pbmserv.prose.lines import BodyLine, typed
 
 
 def come_back(content, kind="plain"):
@@ -22,11 +22,17 @@ def come_back(content, kind="plain"):
 # Seeds are fixed, so most tests begin with the very same mails.
 @lru_cache(8192)
 def assert_inert(content, kind="plain", notation=None):
-    """No line is taken for the player's, and none is even named in his receipt as an order in a quote."""
-    lines = come_back(content, kind)
+    """No line is taken for the player's, and none is even named in his receipt as an order in a quote.
+
+    Even of a copy that has lost its marks, nothing is carried out.
+    """
+    lines, notation = come_back(content, kind), notation or GAMES[MAIN_GAME].notation
     assert not any(typed(lines)), content
-    reading = read_orders(lines, notation or GAMES[MAIN_GAME].notation, {})
+    reading = read_orders(lines, notation, {})
     assert not reading.holds_play and not reading.set_aside, (reading, content)
+    if kind == "plain":
+        bare = read_orders([BodyLine(line.text) for line in lines if line.text[:1] != "|"], notation, {})
+        assert not bare.script.lines and not bare.requests, (bare.script.lines, bare.requests, content)
 
 
 def pictures(mail):

@@ -14,7 +14,7 @@ from pbmserv.store.tables import Account, Score, Season
 
 POINTS_A_BOARD = 100
 HOW_POINTS_ARE_WON = (
-    f"Each board shares out {POINTS_A_BOARD} points among the people who play it to its end: all to a sole "
+    f"Each board shares out {POINTS_A_BOARD} points among the people who play it through: all to a sole "
     "survivor, and otherwise by the squares of the territories held."
 )
 TIE_BREAKS = (

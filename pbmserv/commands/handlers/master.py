@@ -147,5 +147,5 @@ def _summary(
         parts += ["These lines were ignored, as they are no actions:", Verbatim(echoed(ignored))]
     notices = [outcome for outcome in outcomes if not isinstance(outcome, str)]
     if parts:
-        notices.insert(0, note("An action failed" if failure else "Done", *parts))
+        notices.insert(0, note("An action failed" if failure else "That worked", *parts))
     return notices[0] if len(notices) == 1 else Bundle(tuple(notices))

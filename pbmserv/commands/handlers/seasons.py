@@ -279,7 +279,7 @@ def _his_season(asker: Asker) -> Season:
 
 def _told(call: RequestCall, season: Season, *news: str) -> OutgoingMail:
     context, organiser = call.asker.context, call.asker.account
-    notice = wording.table_note(context, season, table_of(context, season), organiser, "Done", *news)
+    notice = wording.table_note(context, season, table_of(context, season), organiser, "That worked", *news)
     return wording.mail_for(season, organiser, notice)
 
 

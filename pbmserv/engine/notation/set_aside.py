@@ -56,7 +56,7 @@ def orders_set_aside(
 def _places_of_orders(script: Script[Any], texts: Sequence[str]) -> set[int]:
     """The lines that hold only orders. A quote is mostly the server's prose, which has an order's words.
 
-    So `PASS` counts, but not the title `Done`, nor `end.` where a sentence was wrapped.
+    So `PASS` counts, but not `Done`, nor `end.` where a sentence was wrapped.
     """
     orders = orders_in(script)
     others = {each.number for each in script.ignored}

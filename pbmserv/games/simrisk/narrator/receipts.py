@@ -13,8 +13,10 @@ from pbmserv.engine.teams import mates_of
 from pbmserv.engine.view import Names
 from pbmserv.games.simrisk.rules.movement import Columns
 from pbmserv.games.simrisk.rules.state import SimOrder, SimView
-from pbmserv.prose.document import Block, Heading, Paragraph
+from pbmserv.prose.document import Block, Heading, Paragraph, remarks
 from pbmserv.prose.words import armies, listed
+
+_MOST_IN_A_SENTENCE = 3
 
 
 def receipt(view: SimView, names: Names, advises: bool = True) -> list[Block]:
@@ -28,7 +30,7 @@ def receipt(view: SimView, names: Names, advises: bool = True) -> list[Block]:
     orders = explained(lines) if lines else Paragraph("No orders of yours stand for this turn.")
     notes += twice_ordered(sheet.orders)
     notes += [_readiness(sheet, unplaced)] * advises
-    return [Heading("Your orders"), orders, *map(Paragraph, notes)]
+    return [Heading("Your orders"), orders, *remarks(notes)]
 
 
 def belongings(view: SimView, names: Names) -> list[Block]:
@@ -91,6 +93,8 @@ def _marches(view: SimView, sheet: Sheet[SimOrder]) -> tuple[list[Example], list
         if not left and code not in entered
     ]
     warning = f"This leaves {listed(emptied)} empty, and an empty territory is nobody's."
+    if len(emptied) > _MOST_IN_A_SENTENCE:
+        warning = f"This leaves these empty, and an empty territory is nobody's:\n{listed(emptied)}"
     notes = [warning] if emptied else []
     if given := [game_map.territories[code].name for code in targets if owner_of(view.board, code) in mates]:
         notes.append(f"If any of your mate's armies stay in {listed(given)}, those that you send become his.")
