@@ -11,6 +11,7 @@ from benchmarks.soak import letters, maps
 from benchmarks.soak.ledger import OTHER, Send, Turn
 
 STEP = timedelta(hours=3)
+_DAY_IN_STEPS = timedelta(days=1) // STEP
 WEB = "http://club.test"
 ADMIN = "root"
 _MEMBERS, _CLIMBERS = 60, 5
@@ -38,6 +39,8 @@ class Players:
         self._names, self.members, self._newcomers = iter(names), [], set()
         self._diary, self._order, self._outgoing, self._follow_ups = [], itertools.count(), [], {}
         self._skipped = set()
+        # By board and player: what he was last asked for.
+        self._asked = {}
 
     def found_club(self):
         self.members = list(itertools.islice(self._names, _MEMBERS))
@@ -113,12 +116,13 @@ class Players:
             self._later(self.luck.randint(1, 4), self._reply, letter, "Yes please!")
         elif letter.kind == "report":
             self._read_report(letter)
+        elif letter.subject.endswith("The board has resumed"):
+            self._later(self.luck.randrange(1, _DAY_IN_STEPS), self._play_again, letter.board, letter.reader)
         elif link := re.search(rf"{WEB}/signin/\w+", letter.text):
             self._later(1, self._sign_in, letter.reader, link[0])
-        elif letter.reader == ADMIN and (
-            advice := re.search(r'mails "(\w+ master \d+ resume)"', letter.words)
-        ):
-            self._command(ADMIN, advice[1])
+        elif letter.reader == ADMIN:
+            for advice in re.findall(r'"(\w+ master \d+ resume)"', letter.words):
+                self._command(ADMIN, advice)
 
     def _terms(self, game):
         choose = self.luck.choice
@@ -156,6 +160,7 @@ class Players:
         # He counts on a whole turn from when the report reached him, and now and then takes it.
         steps = length // STEP - 1 if luck.random() < 0.06 else luck.randint(1, 5)
         armies = int(asks[1] or 0)
+        self._asked[key] = report, turn, armies
         if steps > 1 and report.subject.startswith("[simrisk") and luck.random() < 0.25:
             self._later(luck.randrange(1, steps), self._play, report, turn, armies, False)
         self._later(steps, self._play, report, turn, armies, True)
@@ -178,6 +183,13 @@ class Players:
         if not (report.reader in self._devices and self.page_is_up and self._send_on_page(report, send)):
             press = self._press(report) if self.luck.random() < 0.05 else ""
             self.ledger.sends[self._reply(report, "\n".join([*lines, press]))] = send
+
+    def _play_again(self, board, user):
+        """He does as he is told, if a pause kept his orders from running."""
+        report, turn, armies = self._asked.get((board, user), (None, None, 0))
+        if turn and turn.sends and "Send your orders again once it resumes" in turn.sends[-1].answer:
+            self.ledger.counts["orders sent again after a pause"] += 1
+            self._play(report, turn, armies, True)
 
     def _orders(self, report, armies):
         luck = self.luck
@@ -223,8 +235,9 @@ class Players:
         if seat["turn"] != report.turn:
             return True
         form = {"orders": "\n".join(send.lines), "stamp": seat["stamp"], "guard": seat["guard"]}
-        send.is_answered = True
-        send.is_taken = self._visit(user, f"{path}/send", **form).json()["status"] == "taken"
+        answer = self._visit(user, f"{path}/send", **form)
+        send.is_answered, send.is_taken = True, answer.json()["status"] == "taken"
+        send.answer = "" if send.is_taken else answer.text
         self.ledger.counts["orders sent on the page"] += 1
         if self.taps_twice:
             self.taps_twice = False

@@ -73,7 +73,9 @@ class Year(ExitStack):
         seeds = SimpleNamespace(token_hex=lambda size: dice.randbytes(size).hex())
         self.enter_context(mock.patch.object(dealing, "secrets", seeds))
         relay = mailer.open_transport
-        direct = SimpleNamespace(send=lambda _, to, raw: self._handed_over.append((raw, to)), close=int)
+        direct = SimpleNamespace(
+            send=lambda _, to, raw: self._handed_over.append((raw, to)), settle=int, close=int
+        )
         choose = lambda server: relay(server) if self.uses_relay else direct  # noqa: E731
         self.enter_context(mock.patch.object(mailer, "open_transport", choose))
 

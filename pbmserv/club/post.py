@@ -75,16 +75,17 @@ def post_answer(context: Context, payer: Payer, mail: OutgoingMail, in_reply_to:
     _queue(context, payer.address, mail, in_reply_to, _priority(payer, payer.address, mail), payer.name)
 
 
-def tell_operator(context: Context, notice: Notice) -> None:
-    """Mail the operator and the admins, unless they have been told enough of late."""
+def tell_operator(context: Context, notice: Notice) -> bool:
+    """Mail the operator and the admins. False if they have been told enough of late."""
     if not allowances.take(context.session, _ALERTS, context.now):
-        return
+        return False
     admins = context.session.scalars(
         select(Account).where(Account.is_admin, Account.status == "active")
     ).unique()
     addresses = {address for admin in admins for address in admin.confirmed_addresses}
     for address in sorted((addresses | {context.settings.operator}) - {""}):
         _queue(context, address, OutgoingMail(notice, "notice"), "", Priority.REPORT, "operator")
+    return True
 
 
 def new_message_id(context: Context, token: str) -> str:

@@ -56,8 +56,8 @@ def contained(context: Context, what: str) -> Iterator[None]:
         log.error("%s raised %s", what, cause_of(error))
 
 
-def alert_operator(context: Context, subject: str, text: str) -> None:
-    tell_operator(context, note(subject, text))
+def alert_operator(context: Context, subject: str, text: str) -> bool:
+    return tell_operator(context, note(subject, text))
 
 
 def hold(context: Context, mail: PreparedMail, cause: str) -> None:

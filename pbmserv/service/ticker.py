@@ -1,18 +1,20 @@
 """Runs the reminders and deadlines that are due, each in a transaction of its own."""
 
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
 from functools import partial
 
+from msgspec import Struct
 from sqlalchemy import select
 
-from pbmserv.club.boards import clock, turns
+from pbmserv.club.boards import clock, deadlines, turns
 from pbmserv.club.boards.announcements import announce
 from pbmserv.club.boards.match import Match, find_match
 from pbmserv.club.context import Context
 from pbmserv.club.invitations import starting
 from pbmserv.errors import put_off_if_passing
+from pbmserv.prose.words import counted, listed
 from pbmserv.service import arranging, tidying
 from pbmserv.service.held import alert_operator, cause_of, contained
 from pbmserv.service.server import Server
@@ -25,6 +27,13 @@ log = logging.getLogger(__name__)
 
 # Mail is sent between batches, so that a flood of reports does not hold up the answers to new mail.
 BOARDS_A_BATCH = 8
+_UNTOLD = "untold_pauses"
+
+
+class _Untold(Struct, frozen=True):
+    """Boards that a fault paused while the operator had had all his alerts. A stored format."""
+
+    boards: tuple[int, ...] = ()
 
 
 def run_due(server: Server, role: Role = "tick") -> Iterator[int]:
@@ -49,7 +58,7 @@ def run_due(server: Server, role: Role = "tick") -> Iterator[int]:
         server.transact(partial(_run_offer, number, answered_by))
         yield 0
     with server.reading() as context:
-        jobs = arranging.due(context)
+        jobs = [*arranging.due(context), *([_tell_of_pauses] if _untold(context) else [])]
     for job in jobs:
         server.transact(job)
         yield 0
@@ -115,10 +124,34 @@ def _pause_broken(number: int, cause: str, context: Context) -> None:
         return
     board.status, board.paused_at = "paused", context.now
     context.locked[number] = board
+    with contained(context, f"putting off board {number}"):
+        deadlines.give_time_to_send_again(Match(context, board))
     with contained(context, f"telling board {number} of its pause"):
         text = (
             "The server hit a fault of its own on this turn, and has paused the board. All orders are kept."
         )
         announce(Match(context, board), "The board is paused", text)
-    advice = f'Once the cause is mended, an admin mails "{board.game} master {number} resume".'
-    alert_operator(context, "A board is paused", f"The turn of board {number} raised {cause}. {advice}")
+    text = f"The turn of board {number} raised {cause}. {_how_to_resume([board])}"
+    if not alert_operator(context, "A board is paused", text):
+        site.take_turns(context.session)
+        site.set_record(context.session, _UNTOLD, _Untold((*_untold(context), number)))
+
+
+def _tell_of_pauses(context: Context) -> None:
+    """One mail for them all, once there is room: nothing else would ever start these boards again."""
+    site.take_turns(context.session)
+    paused = select(Board).where(Board.id.in_(_untold(context)), Board.status == "paused")
+    if boards := context.session.scalars(paused.order_by(Board.id)).unique().all():
+        text = f"Faults have paused {counted(len(boards), 'more board')}, and the log has their causes."
+        if not alert_operator(context, "More boards are paused", f"{text} {_how_to_resume(boards)}"):
+            return
+    site.set_record(context.session, _UNTOLD, _Untold())
+
+
+def _untold(context: Context) -> tuple[int, ...]:
+    return (site.record(context.session, _UNTOLD, _Untold) or _Untold()).boards
+
+
+def _how_to_resume(boards: Sequence[Board]) -> str:
+    commands = listed(f'"{board.game} master {board.id} resume"' for board in boards)
+    return f"Once the cause is mended, an admin mails {commands}."

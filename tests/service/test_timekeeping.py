@@ -8,6 +8,7 @@ from sqlalchemy import func, select
 
 from pbmserv.club.boards.match import find_match
 from pbmserv.service import health, outbox, ticker
+from pbmserv.service.held import alert_operator
 from pbmserv.service.mailer import Mailer
 from pbmserv.service.timekeeping import watch
 from pbmserv.store import allowances, leases
@@ -227,6 +228,38 @@ def test_an_outage_of_months_is_believed_after_an_hour(site, start):
     for _ in range(20):
         site.tick(minutes=3)
     assert (table["turn"], table.deadline) == (1, site.now + 12 * HOUR)
+
+
+@pytest.mark.parametrize("kind", ["stopped"])
+@pytest.mark.parametrize(("fault_after", "left"), [(70 * HOUR, DAY), (72 * HOUR, timedelta())], ids=str)
+def test_orders_that_a_fault_kept_from_running_have_a_day_to_come_again(
+    site, start, fault_after, left, monkeypatch
+):
+    table = start(terms="-clock=18d", game="junior")
+    with monkeypatch.context() as patch:
+        patch.setattr("pbmserv.club.boards.clock.run_due", lambda *_, **__: 1 / 0)
+        at(site, site.now + fault_after)
+    site.now += HOUR
+    [player] = table.waiting
+    assert "again once it resumes" in table.order(player, "END").words
+    table.does("resume")
+    assert table.deadline - site.now == left
+
+
+@pytest.mark.parametrize("kind", ["stopped"])
+def test_the_operator_hears_of_every_paused_board_though_his_alerts_are_used_up(site, start, monkeypatch):
+    tables = [start(terms="--deadline=10m") for _ in range(3)]
+    for _ in range(5):
+        site.server.transact(lambda context: alert_operator(context, "Something", "else"))
+    with monkeypatch.context() as patch:
+        patch.setattr("pbmserv.club.boards.clock.run_due", lambda *_, **__: 1 / 0)
+        site.tick(minutes=11)
+    assert len(heard(site, "root")) == 5
+    tables[1].does("resume")
+    site.tick(hours=1)
+    assert 'mails "simrisk master 1 resume" and "simrisk master 3 resume".' in only(site, "root").words
+    site.tick(hours=1)
+    assert not heard(site, "root")
 
 
 # Lifetimes

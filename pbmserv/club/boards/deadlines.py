@@ -66,6 +66,14 @@ def give_time_to_newcomer(match: Match, seat: Seat) -> None:
         seat.opening_extended = match.board.opening
 
 
+def give_time_to_send_again(match: Match) -> None:
+    """For a board that the server's own fault pauses. Orders that would run at once are refused meanwhile."""
+    left = closing_time(match) - match.context.now
+    lacking = min(turn_length(match), TIME_FOR_A_NEWCOMER) - left
+    if min(left, lacking) > timedelta() and not match.progress.simultaneous:
+        postpone(match, lacking)
+
+
 def pause(match: Match, by_player: bool = False) -> None:
     board = match.board
     board.status, board.paused_at, board.paused_by_player = "paused", match.context.now, by_player
