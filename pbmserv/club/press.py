@@ -24,7 +24,7 @@ LAST_WORD = "instead."
 
 def quoted(text: str) -> Verbatim:
     if not text.strip():
-        raise PlayError("The message is empty, so nothing was sent. Write it in the body of the mail.")
+        raise PlayError("The message is empty, so nothing was sent. Write it at the top of the mail.")
     if len(text) > LONGEST_MESSAGE:
         raise PlayError(f"A message has at most {LONGEST_MESSAGE:,} characters. Send it in parts.")
     return Verbatim(text.strip("\n").split("\n"))

@@ -166,10 +166,9 @@ def _answer_to_talk(
         )
     if shows:
         return seat_mail(match, seat, report_for(match, seat, [*problems, *map(Callout, remarks)]), "report")
-    notice = note(
-        "That worked" if outcome.done else "That did not work",
-        *problems,
-        *remarks,
-        "Your orders are as they were.",
-    )
+    standing = "Your orders are as they were."
+    if match.board.status == "active" and seat.sent_orders and seat.colour in match.progress.waiting:
+        standing += " The turn is still waiting for you."
+        standing += " Answer with PASS if you have nothing to add." * match.progress.simultaneous
+    notice = note("That worked" if outcome.done else "That did not work", *problems, *remarks, standing)
     return seat_mail(match, seat, notice, "info" if outcome.done else "error")

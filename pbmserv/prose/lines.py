@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from enum import Enum
+from itertools import takewhile
 
 from msgspec import Struct
 
@@ -13,6 +14,7 @@ BAR = "| "
 OWN_MARK = f"{BAR}pbmserv"
 # Text that came in no mail is not cleaned, so its mark may be a wide one, or follow invisible characters.
 _QUOTE_MARK = re.compile(r"[\s\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufeff]*+[>\uff1e\ufe65]")
+_ENDS_PRESS = re.compile(r"(?:^\s*+(?i:end[ _-]?press)| ENDPRESS)[\s.!]*+$")
 
 
 class Origin(Enum):
@@ -57,18 +59,27 @@ def with_our_mail_quoted(lines: Sequence[BodyLine]) -> Sequence[BodyLine]:
     """Makes a quote of a copy of the server's mail that has neither quote marks nor a heading.
 
     It reaches to the last mark, since a player's words within it may hold one too. A copy that has lost its
-    end reaches to its last bar.
+    end reaches to its last bar. One that was pasted into press is meant to be read, so it only gets bars.
     """
     barred = [at for at, line in enumerate(lines) if line.text.lstrip().startswith("|")]
     marks = [at for at in barred if lines[at].text.strip(BAR) == OWN_MARK.strip(BAR)]
-    if not marks or not lines[marks[0]].is_new:
+    own = list(takewhile(lambda at: lines[at].is_new, marks))
+    if not own:
         return lines
-    start, end = marks[0], (marks if len(marks) > 1 else barred)[-1] + 1
-    quote = (
-        line if line.origin is Origin.MARKED_QUOTE else BodyLine(line.text, Origin.UNMARKED_QUOTE)
-        for line in lines[start:end]
-    )
-    return (*lines[:start], *quote, *lines[end:])
+    # Words of ours, such as "Ann writes:", may have been taken for the heading of a quote.
+    if len(own) % 2 and not len(marks) % 2:
+        own = marks[: len(own) + 1]
+    start, end = own[0], (own if len(own) > 1 else [at for at in barred if lines[at].is_new])[-1] + 1
+    is_in_press = any(map(_ENDS_PRESS.search, typed(lines[end:])))
+    return (*lines[:start], *map(_barred if is_in_press else _quoted, lines[start:end]), *lines[end:])
+
+
+def _quoted(line: BodyLine) -> BodyLine:
+    return line if line.origin is Origin.MARKED_QUOTE else BodyLine(line.text, Origin.UNMARKED_QUOTE)
+
+
+def _barred(line: BodyLine) -> BodyLine:
+    return line if not line.is_typed or line.text.lstrip()[:1] in ("", "|") else BodyLine(BAR + line.text)
 
 
 def lines_of(text: str) -> list[BodyLine]:

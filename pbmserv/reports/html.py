@@ -119,13 +119,13 @@ def _title(title: str) -> str:
 def _block(block: Block) -> str:
     match block:
         case Heading():
-            return _HEADING.format(_words(block.text))
+            return _HEADING.format(_prose(block.text))
         case Paragraph() if len(block.text) <= _LONGEST_LEAD_IN and block.text.endswith(":"):
-            return f"<p><b>{_words(block.text)}</b></p>"
+            return f"<p><b>{_prose(block.text)}</b></p>"
         case Paragraph():
-            return f"<p>{_words(block.text)}</p>"
+            return f"<p>{_prose(block.text)}</p>"
         case Callout():
-            return _CALLOUT.format(*(_ALARM if block.alarm else _NOTICE), _words(block.text))
+            return _CALLOUT.format(*(_ALARM if block.alarm else _NOTICE), _prose(block.text))
         case Bullets():
             return _bullets(block)
         case Verbatim():
@@ -135,9 +135,14 @@ def _block(block: Block) -> str:
         case Picture():
             return _PICTURE.format(escape(block.name), escape(block.alt), _WIDTH)
         case SmallPrint():
-            return _SMALL_PRINT.format(_words(block.text))
+            return _SMALL_PRINT.format(_prose(block.text))
         case Link():
-            return _LINK.format(escape(block.url), _words(block.label))
+            return _LINK.format(escape(block.url), _prose(block.label))
+
+
+def _prose(text: str) -> str:
+    """Behind a bar that nobody sees, so that no piece which is copied from the page is an order."""
+    return _BAR + _words(text)
 
 
 @lru_cache(1024)

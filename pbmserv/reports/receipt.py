@@ -89,7 +89,8 @@ class ReceiptMail(BoardMail):
         due = local_time(facts.deadline, self._recipient.zone) if facts.deadline else ""
         sentences = [f"The deadline is {due}." if due else "The board is paused."]
         if others := [player for player in facts.waiting if player != self._view.seat]:
-            sentences.append(f"The turn is waiting for {self._named(others)}.")
+            too = ", and for you" * (self._view.seat in facts.waiting)
+            sentences.append(f"The turn is waiting for {self._named(others)}{too}.")
         elif due and not facts.waiting:
             sentences = ["Everyone is ready, so the turn runs in a moment."]
         if notice.answer_mends:

@@ -125,7 +125,7 @@ class ReportMail(BoardMail):
                 talk += ' Only your mates read what you send with "PRESS team".'
             talk += ' "PRESS master" reaches the master.' * bool(facts.master)
             yield SmallPrint(f"An answer may also hold SHOW, or PROPOSE for a draw. {talk.strip()}".strip())
-            yield SmallPrint("It may tell of your days away, or ask for HELP, in your own words.")
+            yield SmallPrint("You can also tell of your days away, or ask for HELP, in your own words.")
             if self._view.progress.simultaneous:
                 yield SmallPrint(f"{_SECOND_MAIL} {_AHEAD * bool(self._game.turns_ahead)}".strip())
             else:

@@ -37,8 +37,11 @@ def _pieces(block: Block) -> Iterator[str]:
     match block:
         case Heading():
             yield _prose(f"== {block.text} ==")
-        case Paragraph() | Callout() | SmallPrint():
+        case Paragraph() | Callout():
             yield _prose(block.text)
+        case SmallPrint():
+            # It names the words that an answer may hold.
+            yield _small_print(block.text)
         case Bullets():
             yield from (_item(item.text) for item in block.items)
         case Table():
@@ -59,6 +62,11 @@ def _prose(text: str) -> str:
         if rest and len(f"{word} {last}") <= WIDTH:
             lines[-1], last = rest, f"{word} {last}"
     return "\n".join([*lines, last])
+
+
+@lru_cache(256)
+def _small_print(text: str) -> str:
+    return "\n".join(_wrapped(" ".join(text.split()), BAR, BAR))
 
 
 @lru_cache(1024)

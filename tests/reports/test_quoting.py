@@ -101,3 +101,37 @@ def test_the_check_of_every_mail_finds_one_without_its_marks(site, monkeypatch, 
     with pytest.raises(AssertionError, match="Your account is ready"):
         site.signup("ann")
     rendered.clear()
+
+
+@pytest.mark.parametrize(
+    "quote", ["", "From: pbmserv <games@example.net>\nSent: today\nTo: ann\nSubject: turn\n\n"]
+)
+def test_a_copy_that_is_pasted_into_press_is_passed_on(site, quote):
+    site.start()
+    report, order = site.latest("ann"), f"{lands(site, 'ann')[0]} 1"
+    press = f"PRESS bob\nLook:\n{report.text}\nENDPRESS\n{order}\n\n"
+    assert answer_with(site, report, press + (quote and quote + report.text)).kind == "receipt"
+    assert standing(site, "ann") == [order]
+    passed_on = site.latest("bob", "press").text
+    assert "Look:" in passed_on and "== How to order ==" in passed_on
+
+
+@pytest.mark.parametrize("kind", ["plain", "html"])
+def test_a_piece_of_a_report_that_is_pasted_above_an_order_changes_nothing(site, kind):
+    site.signup("ann", pictures=True)
+    site.start()
+    report, order = site.latest("ann"), f"{lands(site, 'ann')[0]} 1"
+    shown = [line.text for line in come_back(report.html if kind == "html" else report.text, kind)]
+    start = next(at for at, line in enumerate(shown) if "How everyone stands" in line)
+    piece = "\n".join(line for line in shown[start:] if line != OWN_MARK)
+    answer = answer_with(site, report, f"{piece}\n\n{order}")
+    assert answer["Subject"].endswith("orders received") and "Your orders are in." in answer.text
+    assert standing(site, "ann") == [order]
+
+
+def test_the_answer_to_mended_press_says_that_the_turn_still_waits(site):
+    site.start()
+    site.order("ann", site.bot_orders("ann"))
+    refusal = site.order("ann", "PRESS bob\nGang up on cy?")
+    answer = site.reply(refusal, "PRESS bob\nGang up on cy?\nENDPRESS")
+    assert "The turn is still waiting for you. Answer with PASS" in answer.words
