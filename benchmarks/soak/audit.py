@@ -1,5 +1,6 @@
 """Holds a finished game's exported record against the ledger. Of the server it calls only `verify`."""
 
+import copy
 import hashlib
 import json
 import re
@@ -23,9 +24,12 @@ class Audit:
         self.handovers = [entry for entry in self.log if entry["kind"] == "handover"]
         # The turn in which a bot took each seat that was given up.
         self.left_in = {entry["player"]: entry["turn"] for entry in self.handovers}
+        self.deals = [entry for entry in self.log if entry["kind"] == "deal"]
         self.closes = {entry["turn"]: entry for entry in self.log if entry["kind"] == "close"}
         # The position as each turn opened.
-        self.states = {entry["turn"] + 1: entry["state"] for entry in self.log if "state" in entry}
+        self.states = {1: self.deals[-1]["state"]} | {
+            turn + 1: each["state"] for turn, each in self.closes.items()
+        }
         self.territories = maps.territories(record["options"].get("map") or "world")
         self.fog = record["options"].get("fog")
 
@@ -41,6 +45,7 @@ class Audit:
         self.counts["games on a player's map"] += bool(self.record["map"])
         self.counts["games in seasons"] += self.board.is_in_season
         self.counts["games on the ladder"] += self.board.is_on_ladder
+        self.counts["games that were dealt again"] += len(self.deals) > 1
         self.counts["resignations"] += len(self.handovers)
 
     def _find(self, kind, text):
@@ -49,7 +54,11 @@ class Audit:
     def _check_orders(self):
         names = {colour: name for name, colour in self.colours.items()}
         logged, taken = Counter(), Counter()
-        for entry in self.log:
+        last_deal = self.log.index(self.deals[-1])
+        # Colours change with a deal, so the orders that it made void are known by their lines alone.
+        logged.update(tuple(entry["orders"]) for entry in self.log[:last_deal] if entry["kind"] == "orders")
+        taken.update(send.lines for turn in self.board.void_turns for send in turn.sends if send.is_taken)
+        for entry in self.log[last_deal:]:
             if entry["kind"] == "handover":
                 names.pop(entry["player"], None)
             elif entry["kind"] == "orders" and entry["player"] in names:
@@ -118,8 +127,18 @@ class Audit:
             self._find(SECRETS, f"its seed was shown at {shown}")
         for sight in self.board.sights:
             for what, codes in self._too_much(sight).items():
-                if codes:
+                if codes and not self._is_of_an_earlier_deal(sight):
                     self._find(SECRETS, f"turn {sight.turn}: {sight.reader} saw {what} of {sorted(codes)}")
+
+    def _is_of_an_earlier_deal(self, sight):
+        """Whether it shows no more than its reader might see before the board was dealt again."""
+        his = zip(reversed(self.deals), reversed(self.board.colours.get(sight.reader, ())), strict=False)
+        for deal, colour in list(his)[1:] if sight.turn == 1 else ():
+            then = copy.copy(self)
+            then.states, then.colours, then.counts = {1: deal["state"]}, {sight.reader: colour}, Counter()
+            if not any(then._too_much(sight).values()):
+                return True
+        return False
 
     def _too_much(self, sight):
         state, side = self.states[sight.turn], self._side(sight.reader)

@@ -16,6 +16,7 @@ _OWNED = re.compile(r"\((\w+)\)")
 _CARD = re.compile(r"\((\w+), (?:infantry|cavalry|artillery)\)")
 _REMEMBERED = re.compile(r"\((\w+), last seen in turn (\d+)")
 _ORDER = re.compile(r"^\| (\w+) \d+(?: -> \w+)?(?:  \(.*)?$", re.MULTILINE)
+_COLOUR = re.compile(r"You are (red|blue|yellow|green|purple|orange)\b")
 _TAKEN = re.compile("Your orders are (in|done)|That is noted")
 
 
@@ -36,6 +37,7 @@ class Turn:
     length: timedelta
     is_skipped: bool
     sends: list[Send] = field(default_factory=list)
+    is_void: bool = False
 
 
 @dataclass
@@ -62,6 +64,10 @@ class Board:
     first_told: dict[int, datetime] = field(default_factory=dict)
     last_armies: dict[str, dict[str, int]] = field(default_factory=dict)
     ended_at: datetime | None = None
+    # A late yes has the board dealt again: the first turns that it undid, and each player's colours.
+    void_turns: list[Turn] = field(default_factory=list)
+    colours: dict[str, list[str]] = field(default_factory=dict)
+    began_short: bool = False
     is_on_ladder: bool = False
     is_in_season: bool = False
     # Who has made up his mind to resign.
@@ -145,6 +151,16 @@ class Ledger:
         elif letter.kind == "error":
             self.find(OTHER, f"{asked} was refused: {letter.words[:300]}")
 
+    def _note_deal(self, report, board):
+        board.began_short |= "The game begins without" in report.opening
+        if report.turn == 1 and (colour := _COLOUR.search(report.opening)):
+            board.colours.setdefault(report.reader, []).append(colour[1])
+        if "the board is dealt again" in report.opening and (
+            turn := board.turns.pop((1, report.reader), None)
+        ):
+            turn.is_void = True
+            board.void_turns.append(turn)
+
     def _note_board(self, letter, board):
         board.readers.add(letter.reader)
         if letter.kind == "press":
@@ -157,6 +173,7 @@ class Ledger:
             board.is_on_ladder |= "This game is from the ladder" in letter.opening
             board.is_in_season |= "of the season" in letter.opening
             board.seed_hashes.update(_SEED_HASH.findall(letter.text) if letter.turn == 1 else ())
+            self._note_deal(letter, board)
             if "the game is over" in letter.subject:
                 board.ended_at = board.ended_at or self.now
                 board.last_armies[letter.reader] = armies

@@ -169,12 +169,15 @@ class Players:
         """A ladder's game has no last turn, so that is how it ends. A first turn would only decline it."""
         chance = 0.3 * (report.turn > 5) if board.is_on_ladder else 0.003
         has_played = any(user == report.reader and turn.sends for (_, user), turn in board.turns.items())
-        if has_played and not board.leaver and self.luck.random() < chance:
+        # A late yes would get his seat, and the audit knows only one person for each.
+        if has_played and not (board.leaver or board.began_short) and self.luck.random() < chance:
             board.leaver = report.reader
             words = self.luck.choice(("I resign", f"RESIGN {report.board}"))
             self._later(self.luck.randint(1, 5), self._reply, report, words)
 
     def _play(self, report, turn, armies, is_final):
+        if turn.is_void:
+            return
         lines = self._orders(report, armies)
         if _is_simultaneous(report):
             lines.append("PASS" if is_final else "WAIT")
