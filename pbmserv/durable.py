@@ -14,12 +14,11 @@ def write_durably(path: Path, content: bytes, draft: Path) -> None:
 def write_whole(path: Path | str, content: bytes, draft: Path | str) -> None:
     """As `write_durably`, but a crash may lose the file until `sync_names` has been called on its folder."""
     try:
-        # Not `open`, which makes three more system calls, and lets other threads in at each.
-        file = open_privately(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC)
+        # Each system call hands Python to another thread, so they are few. O_SYNC is an fsync in each write.
+        file = open_privately(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC | os.O_SYNC)
         try:
             while content:
                 content = content[os.write(file, content) :]
-            os.fsync(file)
         finally:
             os.close(file)
         os.replace(draft, path)  # noqa: PTH105

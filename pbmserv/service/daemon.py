@@ -8,8 +8,8 @@ from typing import Self
 
 from pbmserv.errors import PbmservError
 from pbmserv.mail.addresses import addresses_in
-from pbmserv.mail.incoming.incoming_mail import Envelope, IncomingMail
-from pbmserv.mail.incoming.screening import tags_for
+from pbmserv.mail.incoming.incoming_mail import Envelope
+from pbmserv.mail.incoming.screening import tags_of
 from pbmserv.mail.transport.listener import Listener
 from pbmserv.service import postmaster, precedence, ticker
 from pbmserv.service.held import trouble_of
@@ -84,8 +84,10 @@ class Daemon:
         return self._is_ours(recipient) or postmaster.is_postmaster(recipient, self._server.settings.address)
 
     def _is_ours(self, recipient: str) -> bool:
-        addressed = IncomingMail(recipients=(recipient.lower(), *addresses_in(recipient)))
-        return tags_for(addressed, self._server.settings.address) is not None
+        own = self._server.settings.address
+        if tags_of(recipient, own) is not None:
+            return True
+        return any(tags_of(address, own) is not None for address in addresses_in(recipient))
 
     def _take(self, raw: bytes, envelope: Envelope) -> None:
         mail, ours = read_safely(raw, envelope), list(map(self._is_ours, envelope.recipients))

@@ -27,7 +27,7 @@ def test_the_log_stays_small_and_its_writers_follow_it(tmp_path, monkeypatch):
     monkeypatch.setattr(log_file, "LARGEST_LOG", 100)
     writers = [log_file.LogFile(tmp_path / "log") for _ in range(2)]
     for number in range(100):
-        writers[number % 2].handle(logging.makeLogRecord({"msg": f"line {number:04}"}))
+        writers[number % 2].handle(logging.makeLogRecord({"msg": f"line {number:04}", "created": number + 1}))
     for writer in writers:
         writer.close()
 

@@ -62,18 +62,18 @@ class Screened:
 def screen(mail: IncomingMail, own_address: str) -> Screened | None:
     """The first rule that stops a mail, or None if a person wrote it."""
     found = next((Screened(rule, kind) for rule, kind, applies in _RULES if applies(mail)), None)
-    if (found is None or found.kind == "list") and _tags_of(mail.sender, own_address) is not None:
+    if (found is None or found.kind == "list") and tags_of(mail.sender, own_address) is not None:
         return Screened("own address", "own")
     return found
 
 
 def tags_for(mail: IncomingMail, own_address: str) -> list[str] | None:
     """The +tags with which the mail is addressed to us, or None if it is not addressed to us."""
-    found = [tags for address in mail.recipients if (tags := _tags_of(address, own_address)) is not None]
+    found = [tags for address in mail.recipients if (tags := tags_of(address, own_address)) is not None]
     return list(dict.fromkeys(tag for tags in found for tag in tags)) if found else None
 
 
-def _tags_of(address: str, own_address: str) -> list[str] | None:
+def tags_of(address: str, own_address: str) -> list[str] | None:
     """The +tags that an address adds to ours, which may have a tag itself. None for another address."""
     mailbox, tags = canonical_mailbox(address)
     own_mailbox, own_tags = canonical_mailbox(own_address)

@@ -1,4 +1,5 @@
 import errno
+import fcntl
 import mailbox
 import os
 import shutil
@@ -50,12 +51,18 @@ def test_a_removed_folder_is_made_again(outbox, removed):
 
 
 def test_the_mail_is_on_disk_before_it_shows_and_its_name_after(outbox, monkeypatch):
-    synced = []
+    synced, write = [], os.write
 
     def note(descriptor):
         synced.append((stat.S_ISDIR(os.fstat(descriptor).st_mode), files(outbox)[0].parent.name))
 
+    def note_if_synced(descriptor, content):
+        if fcntl.fcntl(descriptor, fcntl.F_GETFL) & os.O_SYNC == os.O_SYNC:
+            note(descriptor)
+        return write(descriptor, content)
+
     monkeypatch.setattr(os, "fsync", note)
+    monkeypatch.setattr(os, "write", note_if_synced)
     outbox.send(SENDER, ANN, mail())
     outbox.settle()
     outbox.settle()
@@ -81,10 +88,10 @@ def test_no_mail_counts_as_sent_until_its_name_is_on_disk(site, monkeypatch):
 
 
 def test_a_full_disk_leaves_nothing_behind(outbox, monkeypatch):
-    def full(descriptor):
+    def full(descriptor, content):
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
-    monkeypatch.setattr(os, "fsync", full)
+    monkeypatch.setattr(os, "write", full)
     with pytest.raises(RelayDownError, match="outbox: No space left on device; check the disk"):
         outbox.send(SENDER, ANN, mail())
     assert files(outbox) == []
