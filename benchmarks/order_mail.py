@@ -77,13 +77,11 @@ def main():
         answers = (answer(*pair) for _ in range(100) for pair in zip(reports, orders, strict=True))
         holds = []
         with (
-            running([*PBMSERV, "--home", ours, "serve"], our_port) as our_process,
-            running(
-                [sys.executable, "-m", "benchmarks.floor", floor, str(floor_port)], floor_port
-            ) as floor_process,
+            running([*PBMSERV, "--home", ours, "serve"], our_port),
+            running([sys.executable, "-m", "benchmarks.floor", floor, str(floor_port)], floor_port),
         ):
             for clients in (1, 4):
-                rounds, spent = [], (cpu_seconds(our_process), cpu_seconds(floor_process))
+                rounds = []
                 for _ in range(ROUNDS):
                     mails = [next(answers) for _ in range(MAILS_A_ROUND)]
                     rounds.append(
@@ -91,11 +89,7 @@ def main():
                     )
                 ratio = statistics.median(our / least for our, least in rounds)
                 our, least = (statistics.median(rates) for rates in zip(*rounds, strict=True))
-                by_cpu = (cpu_seconds(floor_process) - spent[1]) / (cpu_seconds(our_process) - spent[0])
-                figure = (
-                    f"{our:.0f} a second against the floor's {least:.0f}, "
-                    f"ratio {ratio:.2f} ({by_cpu:.2f} by CPU time)"
-                )
+                figure = f"{our:.0f} a second against the floor's {least:.0f}, ratio {ratio:.2f}"
                 holds.append(
                     verdict(f"order mail, {clients} at a time", figure, ratio >= TARGET, f"at least {TARGET}")
                 )

@@ -68,6 +68,7 @@ def build_parser() -> ArgumentParser:
     trip = "also mail the server itself, and wait up to SECONDS (default %(const)s) for that to arrive"
     check.add_argument("--round-trip", metavar="SECONDS", type=_seconds, nargs="?", const=120, help=trip)
     serve = command("serve", "run the listeners, poller, deadline clock, sender and web page")
+    serve.add_argument("--only-send", action="store_true", help=SUPPRESS)
     serve.epilog = "The settings listen.web, listen.smtp and listen.lmtp say where: HOST:PORT, or off."
     command("deliver", "take one mail on standard input, then send what is queued")
     command("poll", "read the IMAP mailbox once, then send what is queued")

@@ -9,6 +9,7 @@ from contextlib import ExitStack
 from pbmserv.cli.home import log_to, open_server
 from pbmserv.service.daemon import Daemon
 from pbmserv.service.mailer import MAILDIR
+from pbmserv.service.second_sender import send_until_input_ends
 from pbmserv.service.server import Server
 from pbmserv.settings import OFF, join_host_port
 
@@ -19,12 +20,15 @@ def serve(arguments: Namespace) -> int:
         signal.signal(number, lambda *_: stop.set())
     with ExitStack() as stack:
         server = stack.enter_context(open_server(arguments, clock_runs=True))
+        if arguments.only_send:
+            send_until_input_ends(server, stop)
+            return 0
         settings = server.settings
         console = logging.StreamHandler()
         console.setLevel(logging.WARNING)
         log_to(console)
         web_url = _start_web(server, stack)
-        daemon = stack.enter_context(Daemon(server))
+        daemon = stack.enter_context(Daemon(server, may_start_second_sender=True))
         ways_in = [
             f"{name} on {join_host_port(each.host, each.port)}" for name, each in daemon.listeners.items()
         ]

@@ -15,6 +15,7 @@ from pbmserv.service import postmaster, precedence, ticker
 from pbmserv.service.held import trouble_of
 from pbmserv.service.intake import Arrival, read_safely, receive
 from pbmserv.service.mailer import Mailer
+from pbmserv.service.second_sender import SecondSender
 from pbmserv.service.server import Server
 from pbmserv.service.timekeeping import watch
 from pbmserv.settings import OFF
@@ -35,10 +36,11 @@ Job = Callable[[], Iterator[None]]
 
 
 class Daemon:
-    def __init__(self, server: Server) -> None:
+    def __init__(self, server: Server, may_start_second_sender: bool = False) -> None:
         self._server = server
         self._stop = threading.Event()
         self._mailer = Mailer(server, self._stop)
+        self._second_sender = SecondSender(server, may_start_second_sender)
         self._relay_is_down = False
         self._bots_have_work = threading.Event()
         # The same for every pass, so that a lease which a database fault left behind is still ours.
@@ -78,6 +80,7 @@ class Daemon:
         end = time.monotonic() + STOP_SECONDS
         for thread in self._threads:
             thread.join(end - time.monotonic())
+        self._second_sender.stop(max(0, end - time.monotonic()))
         self._mailer.record_sent()
 
     def _accepts(self, recipient: str) -> bool:
@@ -93,7 +96,8 @@ class Daemon:
         mail, ours = read_safely(raw, envelope), list(map(self._is_ours, envelope.recipients))
         if any(ours):
             outcome = receive(self._server, Arrival(mail, raw, is_in_a_queue=True))
-            if outcome.queued:
+            self._second_sender.note_mail()
+            if outcome.queued and not self._second_sender.is_sending():
                 self._mailer.has_work.set()
             if outcome.waits_for_bots:
                 self._bots_have_work.set()
@@ -120,6 +124,10 @@ class Daemon:
         """Send mail when woken, and every few seconds for what others queued or what is due again."""
         was_woken = False
         while not self._stop.is_set():
+            if self._second_sender.is_sending():
+                self._stop.wait(TICK_SECONDS)
+                was_woken = False
+                continue
             with precedence.urgent():
                 trouble = self._mailer.flush(recover=not was_woken)
             self._relay_is_down = trouble is not None
