@@ -1,7 +1,6 @@
 """Column types that behave alike on SQLite and PostgreSQL."""
 
 from datetime import UTC, datetime
-from functools import lru_cache
 from typing import Any
 
 import msgspec
@@ -20,7 +19,7 @@ class UtcTime(TypeDecorator[datetime]):
     def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
         return value and value.replace(tzinfo=UTC)
 
-    # SQLite keeps text. These two give what SQLAlchemy's own steps would, in a fifth of the time.
+    # SQLite keeps text. These two give what SQLAlchemy's several steps would, in one.
 
     def bind_processor(self, dialect: Dialect) -> Any:
         return _as_text if dialect.name == "sqlite" else super().bind_processor(dialect)
@@ -29,8 +28,6 @@ class UtcTime(TypeDecorator[datetime]):
         return _from_text if dialect.name == "sqlite" else super().result_processor(dialect, coltype)
 
 
-# A transaction writes its own time again and again.
-@lru_cache(8)
 def _as_text(moment: datetime | None) -> str | None:
     return moment.astimezone(UTC).isoformat(" ", "microseconds").removesuffix("+00:00") if moment else None
 

@@ -1,6 +1,7 @@
 """A prepared statement does just what SQLAlchemy would do with it."""
 
 from datetime import UTC, datetime, timedelta, timezone
+from zoneinfo import ZoneInfo
 
 import pytest
 from sqlalchemy import DateTime, bindparam, exc, insert, literal, select, text
@@ -106,3 +107,11 @@ def test_a_time_is_the_text_that_sqlalchemy_would_write(site, moment):
     with site.server.database.read() as session:
         found = Statement(select(ours == plain, ours)).rows(session, {"moment": moment})
     assert found == [[True, moment]]
+
+
+def test_the_hour_that_a_zone_repeats_is_stored_as_two_times(site):
+    first = datetime(2027, 10, 31, 1, 30, tzinfo=ZoneInfo("Europe/London"))
+    echo = Statement(select(bindparam("moment", type_=UtcTime)))
+    with site.server.database.read() as session:
+        stored = [echo.rows(session, {"moment": first.replace(fold=fold)})[0][0] for fold in (0, 1)]
+    assert stored == [datetime(2027, 10, 31, hour, 30, tzinfo=UTC) for hour in (0, 1)]

@@ -190,7 +190,7 @@ class _SmtpSession(smtp.SMTP, _KeepsReader):
         await super().push(status)
 
     def _getaddr(self, arg: str) -> tuple[str | None, str | None]:
-        """A command's address, and what follows it. aiosmtpd's own way costs a twentieth of an order mail."""
+        """A command's address, and what follows it. aiosmtpd's own way makes a new class at each call."""
         plain = _PLAIN_PATH.match(arg)
         return (plain[1], arg[plain.end() :]) if plain else super()._getaddr(arg)
 
