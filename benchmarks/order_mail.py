@@ -10,6 +10,7 @@ import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from itertools import cycle, starmap
 from pathlib import Path
 
 from benchmarks.club import PBMSERV, add_boards, answer, legal_orders, open_context, verdict
@@ -73,8 +74,9 @@ def main():
         ours, floor, our_port, floor_port = Path(scratch, "ours"), Path(scratch), free_port(), free_port()
         with open_context(ours, our_port) as server:
             reports = [report for board in add_boards(server, BOARDS) for report in board]
-            orders = [legal_orders(server, report) for report in reports]
-        answers = (answer(*pair) for _ in range(100) for pair in zip(reports, orders, strict=True))
+            # A seat's next mail has other orders, or it would leave less to be written.
+            orders = [(report, legal_orders(server, report, luck)) for luck in range(2) for report in reports]
+        answers = starmap(answer, cycle(orders))
         holds = []
         with (
             running([*PBMSERV, "--home", ours, "serve"], our_port),

@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Enum
-from typing import Final, Literal
+from typing import Final, Literal, Self
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from pbmserv.engine.options import OptionValue
 
@@ -157,6 +158,10 @@ class View(Struct, frozen=True, kw_only=True):
     @property
     def unseen(self) -> Mapping[str, Unseen]:
         return self.fog.territories if self.fog else {}
+
+    def without_last_turn(self) -> Self:
+        """For a mail that neither tells nor draws that turn, and so need not store it."""
+        return replace(self, arrows=(), battles=(), placed={})
 
 
 def bare_view(map_key: str) -> View:

@@ -21,7 +21,7 @@ from pbmserv.service.held import alert_operator, contained
 from pbmserv.service.undelivered import is_waiting
 from pbmserv.store import leases
 from pbmserv.store.columns import UtcTime, to_json
-from pbmserv.store.prepared import Statement
+from pbmserv.store.prepared import Query, Statement
 from pbmserv.store.tables import Board, OutboxMail, Priority
 
 log = logging.getLogger(__name__)
@@ -33,7 +33,7 @@ KEEP_SENT_MAIL = timedelta(days=30)
 # Long enough for our own provider's bounce, after which the mail is sent again.
 KEEP_SENT_WORDS = timedelta(hours=12)
 _QUEUED = OutboxMail.status == "queued"
-_CLAIM = update(OutboxMail).where(OutboxMail.id.in_(bindparam("numbers", expanding=True)))
+_CLAIM = Statement(update(OutboxMail).where(OutboxMail.id == bindparam("number")))
 _MARK_SENT = Statement(
     update(OutboxMail)
     .where(OutboxMail.id == bindparam("number"), ~OutboxMail.bounced)
@@ -69,6 +69,7 @@ _NEXT_BATCH = (
     .limit(BATCH)
     .with_for_update(skip_locked=True)
 )
+_ANY_NEXT_BATCH = Query(_NEXT_BATCH)
 
 
 def free_abandoned_claims(context: Context) -> None:
@@ -94,11 +95,13 @@ def claim(
         only.append(OutboxMail.recipient.not_in(except_to))
     if quota.applies(context):
         only.append(OutboxMail.id.in_(quota.admit(context, and_(is_due(context.now), *only), BATCH)))
-    due = _NEXT_BATCH.where(*only) if only else _NEXT_BATCH
-    claimed = list(context.session.scalars(due, {"now": context.now}))
+    if only:
+        claimed = list(context.session.scalars(_NEXT_BATCH.where(*only), {"now": context.now}))
+    else:
+        claimed = _ANY_NEXT_BATCH.all(context.session, now=context.now)
     if claimed:
         lease = {"claimed_by": holder, "not_before": context.now + leases.LEASE_TIME}
-        context.session.connection().execute(_CLAIM, {"numbers": [mail.id for mail in claimed], **lease})
+        _CLAIM.run(context.session, *({"number": mail.id, **lease} for mail in claimed))
     late = [mail for mail in claimed if mail.holds_opening and deadlines.relay_wait(mail, context.now)]
     for report in sorted(late, key=lambda mail: mail.board_id or 0):
         with contained(context, f"moving the deadline of board {report.board_id}"):

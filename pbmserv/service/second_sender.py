@@ -23,7 +23,8 @@ STREAM_MAILS, STREAM_SECONDS, QUIET_SECONDS = 50, 2.0, 10.0
 # After one has failed, the server sends for itself for this long, and tells of any trouble.
 _RESPITE_SECONDS = 60.0
 _POLL_SECONDS = 0.08
-CORES = os.cpu_count() or 1
+# Those that this process may use, which in a container can be fewer than the machine's.
+CORES = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 class SecondSender:

@@ -21,6 +21,8 @@ SQLITE_FILE = "pbmserv.db"
 OLDEST_SQLITE = (3, 34)
 LOCK_WAIT_SECONDS = 20
 RACE_ATTEMPTS = 5
+# 16 MB. Each mail writes much the same 25 pages, so a longer log is no more work to copy back.
+_LOG_PAGES = 4000
 # PostgreSQL's codes for a deadlock, a serialisation failure, a duplicate key and a vanished parent.
 _LOST_RACE = {"40P01", "40001", "23505", "23503"}
 _NO_PRIVILEGE, _PAST_A_LIMIT = "42501", "54000"
@@ -129,7 +131,9 @@ def _sqlite_engine(url: URL, begin: str) -> Engine:
     def prepare(connection: sqlite3.Connection, _: object) -> None:
         # Left to itself the driver begins late and deferred, and a reader turned writer then fails at once.
         connection.isolation_level = None
-        connection.executescript("PRAGMA synchronous=FULL; PRAGMA foreign_keys=ON")
+        connection.executescript(
+            f"PRAGMA synchronous=FULL; PRAGMA foreign_keys=ON; PRAGMA wal_autocheckpoint={_LOG_PAGES}"
+        )
 
     # Not the usual "begin" event: an engine with any listener runs every statement more slowly.
     dialect.do_begin = lambda connection: connection.execute(begin)  # type: ignore[method-assign,assignment]

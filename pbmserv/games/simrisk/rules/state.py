@@ -1,8 +1,9 @@
 """What is stored of a game, and what is shown of it."""
 
-from typing import Literal
+from typing import Literal, Self
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from pbmserv.engine.deployment import Deployed
 from pbmserv.engine.fog import Memories
@@ -107,3 +108,6 @@ class SimView(View, frozen=True, kw_only=True):
     sheet: Sheet[SimOrder] | None = None
     new_cards: tuple[str, ...] = ()
     mates_orders: dict[PlayerId, tuple[SimOrder, ...]] = {}
+
+    def without_last_turn(self) -> Self:
+        return replace(super().without_last_turn(), last=None)
