@@ -146,7 +146,8 @@ def _expiry(context: Context, mail: OutgoingMail) -> datetime | None:
 
 
 def _priority(payer: Payer | None, address: str, mail: OutgoingMail) -> Priority:
-    if mail.is_turn_report or mail.holds_deadline:
+    # A notice keeps its place, or "resumed" could overtake "paused".
+    if mail.is_turn_report or (mail.holds_deadline and mail.kind == "report"):
         return Priority.REPORT
     if payer is None and mail.account and mail.account.status == "invited":
         return Priority.GUEST

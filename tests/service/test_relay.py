@@ -2,13 +2,15 @@
 
 from datetime import datetime, timedelta
 
+import pytest
+
 from pbmserv.service import health, mailer
-from tests.harness import START, write_mail
+from tests.harness import START, password_of, write_mail
 from tests.servers.proxy import Proxy
 from tests.service.live import kinds
 
 BOB = "bob@example.org"
-TURN = timedelta(days=3)
+DAY, TURN = timedelta(days=1), timedelta(days=3)
 
 
 def deadline(site, board=1):
@@ -87,6 +89,36 @@ def test_a_relay_that_puts_off_everybody_holds_the_deadline_in_full(live, smtp_s
     smtp_sink.accept_all()
     assert kinds(live.tick(hours=1)) == [("ann", "report"), ("bob", "receipt"), ("bob", "report")]
     assert (live.export()["turn"], deadline(live)) == (2, live.now + TURN)
+
+
+@pytest.mark.parametrize(("actions", "left"), [(["pause", "resume"], TURN), (["deadline -2d"], DAY)])
+def test_a_masters_notice_of_the_deadline_holds_it_until_it_has_left(live, smtp_sink, actions, left):
+    board = live.start("ann bob", "--master=ann --unrated")
+    smtp_sink.stop()
+    for action in actions:
+        live.deliver(write_mail("ann", f"simrisk master {board} ann {password_of('ann')} {action}"))
+    for _ in range(4):
+        live.tick(days=1)
+    smtp_sink.start()
+    told = [mail.subject for mail in live.tick() if mail.to == BOB and mail["X-PBM-Board"] == str(board)]
+    assert len(told) == len(actions) and "paused" not in told[-1]
+    assert (live.export(board)["turn"], deadline(live, board)) == (1, live.now + left)
+
+
+@pytest.mark.parametrize("days_down", [1, 5])
+def test_a_guest_has_his_three_days_from_when_his_invitation_leaves(live, smtp_sink, days_down):
+    smtp_sink.stop()
+    live.deliver(write_mail("ann", "simrisk invite bob bot", date=live.now))
+    for _ in range(days_down):
+        live.tick(days=1)
+    smtp_sink.start()
+    assert ("bob", "invitation") in kinds(live.tick())
+
+    def begins(mails):
+        return any(mail["X-PBM-Board"] == "2" for mail in mails)
+
+    assert not any(begins(live.tick(hours=12)) for _ in range(5))
+    assert begins(live.tick(hours=12))
 
 
 def test_mail_that_has_expired_is_not_sent(live, smtp_sink):

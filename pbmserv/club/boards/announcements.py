@@ -124,9 +124,12 @@ def notify(
             more += deadline_sentence(match, recipient)
         return note(notice.subject, *notice.blocks, *more)
 
+    # He may be going by a pause, or by a later deadline, until he hears this.
+    must_hear = match.progress.waiting if with_deadline and match.due_at else ()
     for seat in match.people:
         if seat.account and seat.account not in left_out and not seat.unsubscribed:
-            post(match.context, seat_mail(match, seat, notice_for(seat.account, seat.colour), "notice"))
+            own = notice_for(seat.account, seat.colour)
+            post(match.context, seat_mail(match, seat, own, "notice", seat.colour in must_hear))
     for recipient, claims in _onlookers(match).items():
         if recipient not in left_out:
             post(match.context, OutgoingMail(notice_for(recipient), "notice", recipient, match.board, claims))

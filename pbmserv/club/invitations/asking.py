@@ -68,7 +68,7 @@ def remind(context: Context, offer: Offer) -> None:
 
 
 def last_left(context: Context, offer: Offer) -> datetime | None:
-    """When the latest of its invitations reached the relay; now, if one still waits for the quota."""
+    """When the latest of its invitations reached the relay; now, if one is still waiting."""
     mails = context.session.execute(
         select(OutboxMail.reached_relay_at, OutboxMail.finished_at).where(_is_invitation_to(context, offer))
     )
@@ -134,8 +134,8 @@ def _invite_one(context: Context, guest: Invitation) -> str:
 def _send(context: Context, guest: Invitation, notice: Note, kind: Kind) -> None:
     asked_at = None if guest.offer.status == "started" else guest.offer.asked_at
     closes_at = (asked_at or context.now) + wording.TIME_TO_ANSWER
-    # A season waits for its invitations, however slowly they leave.
-    lasts = kind == "invitation" and guest.offer.kind == "season"
+    # An offer waits for its invitations, however slowly they leave.
+    lasts = kind == "invitation" and (guest.offer.status != "started" or guest.offer.kind == "season")
     mail = mail_for(context, guest, notice, kind, None if lasts else closes_at)
     if guest.account and guest.account.status == "invited":
         post_to(context, guest.address, mail)

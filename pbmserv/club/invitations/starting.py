@@ -35,7 +35,7 @@ def run_due(context: Context, number: int, horizon: datetime) -> None:
     offer = offers.locked(context, number)
     if offer is None or offer.asked_at is None or number not in due(context.session, horizon):
         return
-    if offer.season and offer.status == "asking":
+    if offer.status == "asking":
         offer.asked_at = max(offer.asked_at, asking.last_left(context, offer) or offer.asked_at)
     if horizon < offer.asked_at + REMIND_AFTER:
         return

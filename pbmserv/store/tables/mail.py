@@ -102,7 +102,7 @@ class OutboxMail(Base):
     kind: Mapped[Kind] = mapped_column(Text)
     priority: Mapped[int]
     board_id: Mapped[int | None]
-    # Set on a report that someone needs in order to play that opening of the board.
+    # Set on a mail that someone needs in order to play that opening of the board.
     holds_opening: Mapped[int | None]
     # The JSON of a `pbmserv.notices.OutboxPayload`; emptied once sent, since it holds secrets.
     dispatch: Mapped[str]
