@@ -14,7 +14,8 @@ BAR = "| "
 OWN_MARK = f"{BAR}pbmserv"
 # Text that came in no mail is not cleaned, so its mark may be a wide one, or follow invisible characters.
 _QUOTE_MARK = re.compile(r"[\s\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufeff]*+[>\uff1e\ufe65]")
-_ENDS_PRESS = re.compile(r"(?:^\s*+(?i:end[ _-]?press)| ENDPRESS)[\s.!]*+$")
+# On a line of its own however it is spelt, or in capitals after the last words.
+END_PRESS = re.compile(r"(?:\s*(?i:end[ _-]?press)|([^|].*) ENDPRESS)[\s.!]*$")
 
 
 class Origin(Enum):
@@ -70,7 +71,7 @@ def with_our_mail_quoted(lines: Sequence[BodyLine]) -> Sequence[BodyLine]:
     if len(own) % 2 and not len(marks) % 2:
         own = marks[: len(own) + 1]
     start, end = own[0], (own if len(own) > 1 else [at for at in barred if lines[at].is_new])[-1] + 1
-    is_in_press = any(map(_ENDS_PRESS.search, typed(lines[end:])))
+    is_in_press = any(map(END_PRESS.match, typed(lines[end:])))
     return (*lines[:start], *map(_barred if is_in_press else _quoted, lines[start:end]), *lines[end:])
 
 

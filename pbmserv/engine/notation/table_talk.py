@@ -8,7 +8,7 @@ from itertools import repeat
 
 from pbmserv.engine.notation.cleaning import ends_wrapped_sentence
 from pbmserv.patterns import lazy_pattern
-from pbmserv.prose.lines import BodyLine, typed
+from pbmserv.prose.lines import END_PRESS, BodyLine, typed
 
 _END = r"[\s.!]*$"
 _WORD = lazy_pattern(rf"\s*(show|propose|accept|reject)(?: (?:a |the )?draw)?{_END}", re.IGNORECASE)
@@ -17,8 +17,6 @@ _PRESS = lazy_pattern(r"\s*press(?:\s+to)?(?=[\s:]|$)([^:]*):?(.*)", re.IGNORECA
 _SAY = lazy_pattern(
     r"\s*(?:@\w|team ?:|(?:please )?tell \w|(?:message |to ){1,2}[\w ,.-]{1,40}:)", re.IGNORECASE
 )
-# On a line of its own however it is spelt, or in capitals after the last words.
-_END_PRESS = lazy_pattern(rf"(?:\s*(?i:end[ _-]?press)|([^|].*) ENDPRESS){_END}")
 _CONSENT = lazy_pattern(
     r"""\s*["'“‘*]*(?:(?:yes|yep|yeah|ok|okay|(?:i\ )?confirm(?:ed)?|ja|oui|sí|sim|tak|да)\b
     |(?:y|si|sure|accept|agreed?|approved?)["'”’*\s.!]*$)""",
@@ -69,7 +67,7 @@ def split_talk(
 ) -> tuple[list[TalkRequest], list[BodyLine]]:
     """The requests that were typed, and the body with blank lines in their place."""
     lines = [line.text if line.is_typed else "" for line in body]
-    ends = [number for number, line in enumerate(lines) if _END_PRESS.match(line)]
+    ends = [number for number, line in enumerate(lines) if END_PRESS.match(line)]
     requests, rest, index = [], list(body), 0
     while index < len(lines):
         line = lines[index]
@@ -79,7 +77,7 @@ def split_talk(
         if request is None and _PRESS.match(line):
             later = bisect_left(ends, index)
             request, taken = _press_block(body, index, ends[later] if later < len(ends) else None, seat_names)
-        if request is None and _END_PRESS.match(line):
+        if request is None and END_PRESS.match(line):
             request = TalkRequest(index + 1, line.strip(), "endpress")
         if request:
             requests.append(request)
@@ -123,7 +121,7 @@ def _opening(line: str) -> tuple[tuple[str, ...], str]:
 
 
 def _before_end_press(line: str) -> str:
-    found = _END_PRESS.match(line)
+    found = END_PRESS.match(line)
     return found[1] if found and found[1] else ""
 
 
@@ -168,5 +166,5 @@ def confirms(lines: Sequence[str]) -> bool:
 def is_talk(line: str) -> bool:
     """Whether a line could be read as table talk, YES or a password."""
     return any(
-        pattern.match(line) for pattern in (_WORD, _RESIGN, _PRESS, _END_PRESS, _SAY, _CONSENT, NEW_PASSWORD)
+        pattern.match(line) for pattern in (_WORD, _RESIGN, _PRESS, END_PRESS, _SAY, _CONSENT, NEW_PASSWORD)
     )
