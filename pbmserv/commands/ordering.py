@@ -67,7 +67,7 @@ def take_orders(
     taken = outcome.orders
     receipt = Receipt(
         match.facts(),
-        encode_view(taken.view.without_last_turn()),
+        encode_view(taken.view.for_receipt()),
         taken.effect,
         refused=(*taken.refused, *outcome.failed),
         ignored=echoed(line.text for line in reading.script.ignored if line != taken.yes),

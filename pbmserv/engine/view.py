@@ -6,7 +6,6 @@ from enum import Enum
 from typing import Final, Literal, Self
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from pbmserv.engine.options import OptionValue
 
@@ -159,9 +158,9 @@ class View(Struct, frozen=True, kw_only=True):
     def unseen(self) -> Mapping[str, Unseen]:
         return self.fog.territories if self.fog else {}
 
-    def without_last_turn(self) -> Self:
-        """For a mail that neither tells nor draws that turn, and so need not store it."""
-        return replace(self, arrows=(), battles=(), placed={})
+    def for_receipt(self) -> Self:
+        """What a queued receipt stores. A game may leave out what its receipts never tell."""
+        return self
 
 
 def bare_view(map_key: str) -> View:

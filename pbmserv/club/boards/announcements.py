@@ -114,8 +114,12 @@ def notify(
     with_deadline: bool = False,
     advice: Mapping[PlayerId, str] | None = None,
     told_apart: Sequence[Account | None] = (),
+    holds_deadline: bool = False,
 ) -> None:
-    """Tell the table. `skipping` learns it from his own answer; `advice` is added for the seats it names."""
+    """Tell the table. `skipping` learns it from his own answer; `advice` is added for the seats it names.
+
+    `holds_deadline` is for news without which a player may go by a pause, or by a later deadline.
+    """
     left_out = [skipping, *told_apart]
 
     def notice_for(recipient: Account, colour: PlayerId = "") -> Note:
@@ -124,8 +128,7 @@ def notify(
             more += deadline_sentence(match, recipient)
         return note(notice.subject, *notice.blocks, *more)
 
-    # He may be going by a pause, or by a later deadline, until he hears this.
-    must_hear = match.progress.waiting if with_deadline and match.due_at else ()
+    must_hear = match.progress.waiting if holds_deadline and match.due_at else ()
     for seat in match.people:
         if seat.account and seat.account not in left_out and not seat.unsubscribed:
             own = notice_for(seat.account, seat.colour)

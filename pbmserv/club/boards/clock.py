@@ -54,7 +54,7 @@ def _end_pause(match: Match) -> None:
     put_on_record(match, news)
     deadlines.resume(match)
     turns.run_if_ready(match)
-    notify(match, note("The board has resumed", news), with_deadline=True)
+    notify(match, note("The board has resumed", news), with_deadline=True, holds_deadline=True)
 
 
 def _enforce_forfeits(match: Match, horizon: datetime) -> None:

@@ -93,5 +93,7 @@ class Master:
         Call it last, so that an answer counts for the turn that is then open.
         """
         notice = note(subject, action.news, action.quote) if action.quote else note(subject, action.news)
-        notify(self.match, notice, self.unless_seated, with_deadline=True, advice=details)
+        notify(
+            self.match, notice, self.unless_seated, with_deadline=True, advice=details, holds_deadline=True
+        )
         return action.answer

@@ -109,5 +109,5 @@ class SimView(View, frozen=True, kw_only=True):
     new_cards: tuple[str, ...] = ()
     mates_orders: dict[PlayerId, tuple[SimOrder, ...]] = {}
 
-    def without_last_turn(self) -> Self:
-        return replace(super().without_last_turn(), last=None)
+    def for_receipt(self) -> Self:
+        return replace(self, last=None, arrows=(), battles=(), placed={})
