@@ -74,12 +74,12 @@ def count_as_sent(context):
     context.queued.clear()
 
 
-def legal_orders(server, report, luck=0):
+def legal_orders(server, report):
     address, _, board = report
     with server.reading() as context:
         match = find_match(context, board, lock=False)
         seat = next(seat for seat in match.board.seats if address.startswith(f"{seat.name}@"))
-        orders = match.game.bot(match.view(seat), Dice(f"{address} {luck}"))
+        orders = match.game.bot(match.view(seat), Dice(address))
         return [match.game.notation.spell(order, {}) for order in orders]
 
 

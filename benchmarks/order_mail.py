@@ -74,9 +74,9 @@ def main():
         ours, floor, our_port, floor_port = Path(scratch, "ours"), Path(scratch), free_port(), free_port()
         with open_context(ours, our_port) as server:
             reports = [report for board in add_boards(server, BOARDS) for report in board]
-            # A seat's next mail has other orders, or it would leave less to be written.
-            orders = [(report, legal_orders(server, report, luck)) for luck in range(2) for report in reports]
-        answers = starmap(answer, cycle(orders))
+            plans = [(report, legal_orders(server, report)) for report in reports]
+        # A seat's mails drop an order and bring it back in turn: a mere repeat would leave less to write.
+        answers = starmap(answer, cycle([*plans, *((report, orders[1:]) for report, orders in plans)]))
         holds = []
         with (
             running([*PBMSERV, "--home", ours, "serve"], our_port),
