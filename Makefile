@@ -20,7 +20,12 @@ $(VENV)/installed-bench: $(VENV)/installed-dev
 	$(BIN)/python -m pip install --quiet --editable '.[bench]'
 	touch $@
 
-run: $(VENV)/installed
+# Without the page's address, nobody could sign in to it.
+$(RUN_HOME)/pbmserv.toml:
+	mkdir -p -m 700 $(RUN_HOME)
+	echo 'web_url = "http://127.0.0.1:8080"' > $@
+
+run: $(VENV)/installed $(RUN_HOME)/pbmserv.toml
 	@echo 'To play a first turn, run these in another terminal, in this folder:'
 	@echo
 	@echo '  $(SEND) "hello, I want to play"'

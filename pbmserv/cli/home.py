@@ -24,6 +24,12 @@ def home_of(arguments: Namespace) -> Path:
     return platformdirs.user_data_path("pbmserv")
 
 
+def program() -> list[str]:
+    """The command that runs pbmserv, by its full path: it may be on neither a shell's PATH nor cron's."""
+    script = Path(sys.executable).with_name("pbmserv")
+    return [str(script)] if script.is_file() else [sys.executable, "-m", "pbmserv"]
+
+
 def open_server(arguments: Namespace, clock_runs: bool = False) -> Server:
     """Open the home and its log. `--now` stops the clock there or, with `clock_runs`, starts it there."""
     server = Server(home_of(arguments), _clock(arguments.now, clock_runs), clock_runs=clock_runs)

@@ -2,11 +2,9 @@
 
 import json
 import shlex
-import sys
 from argparse import Namespace
-from pathlib import Path
 
-from pbmserv.cli.home import home_of
+from pbmserv.cli.home import home_of, program
 from pbmserv.cli.interview import Values, interview
 from pbmserv.durable import write_durably
 from pbmserv.errors import PbmservError
@@ -30,7 +28,7 @@ def init(arguments: Namespace) -> int:
     if variables := [variable_of(key) for key, value in values.items() if value == ""]:
         print(f"Cron, and every command, will need these variables: {', '.join(variables)}")
     print(_about_tags(values))
-    command = shlex.join([*_program(), "--home", str(home)])
+    command = shlex.join([*program(), "--home", str(home)])
     print(f"\nTry it, by mailing the server itself:\n\n    {command} check --round-trip\n")
     print("Then add this line with `crontab -e`:\n")
     # To cron, a bare % ends the command.
@@ -45,12 +43,6 @@ def _about_tags(values: Values) -> str:
         f"Players will answer to {str(values['address']).replace('@', '+TOKEN@')} (plus addressing).\n"
         "If your provider bounces that, as Yahoo does, set mail.plus_addressing = false."
     )
-
-
-def _program() -> list[str]:
-    """The command that runs pbmserv, by its full path, since cron has almost no PATH."""
-    script = Path(sys.executable).with_name("pbmserv")
-    return [str(script)] if script.is_file() else [sys.executable, "-m", "pbmserv"]
 
 
 def _as_toml(values: Values) -> str:

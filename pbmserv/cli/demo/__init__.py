@@ -1,5 +1,6 @@
 """`demo`: bots sign up and play a whole game, each order travelling as mail over loopback SMTP."""
 
+import shlex
 import tempfile
 import time
 from argparse import Namespace
@@ -7,6 +8,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from pbmserv.cli.demo.mail_program import MailProgram, Received
+from pbmserv.cli.home import program
 from pbmserv.club.boards.match import Match, find_match
 from pbmserv.club.context import Context
 from pbmserv.club.records import record
@@ -52,7 +54,7 @@ def demo(arguments: Namespace) -> int:
             (home / "record.json").write_text(to_json(record.export(match)), encoding="utf-8")
     print(f"The {mail.received} mails that the players got are in the Maildir {home / MAILDIR}")
     print(f"Watch the game:  {(home / 'replay.html').as_uri()}")
-    print(f"Check it:        pbmserv verify {home / 'record.json'}")
+    print(f"Check it:        {shlex.join([*program(), 'verify', str(home / 'record.json')])}")
     return 0
 
 
