@@ -143,6 +143,8 @@ class OutboxPayload(Struct, frozen=True, omit_defaults=True, kw_only=True):
     postscript: str = ""
     # Seconds, by which its Date follows that of mail which was queued with it.
     dated_later_by: int = 0
+    # The turn's deadline, if that has moved while the mail waited to leave.
+    moved_deadline: datetime | None = None
 
 
 def maps_in(notice: Notice) -> list[str]:

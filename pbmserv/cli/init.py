@@ -28,6 +28,10 @@ def init(arguments: Namespace) -> int:
     if variables := [variable_of(key) for key, value in values.items() if value == ""]:
         print(f"Cron, and every command, will need these variables: {', '.join(variables)}")
     print(_about_tags(values))
+    if "imap.host" not in values:
+        print(
+            "With no mailbox, your mail server must hand mail to `serve` or `deliver`: see docs/deploying.md."
+        )
     command = shlex.join([*program(), "--home", str(home)])
     print(f"\nTry it, by mailing the server itself:\n\n    {command} check --round-trip\n")
     print("Then add this line with `crontab -e`:\n")

@@ -35,7 +35,9 @@ def interview(flags: Namespace) -> Values:
     likely = _likely_provider(domain)
     provider = _ask("Its provider (gmail, microsoft, other)", _provider, _implied(flags, likely), likely)
     imap_host, relay_host = _hosts_of(provider, likely)
-    imap = _ask("Its IMAP server (HOST or HOST:PORT)", _server, flags.imap or imap_host, f"imap.{domain}")
+    imap = _ask(
+        "Its IMAP server (HOST, HOST:PORT or none)", _mailbox, flags.imap or imap_host, f"imap.{domain}"
+    )
     relay = _ask("Its SMTP server (HOST or HOST:PORT)", _server, flags.relay or relay_host, f"smtp.{domain}")
     if provider == likely == "microsoft":
         relay["per_day"] = _PERSONAL_MICROSOFT_A_DAY
@@ -48,7 +50,7 @@ def interview(flags: Namespace) -> Values:
         login |= _secret(flags, "password", "Its app password" if provider == "gmail" else "Its password")
     return (
         {"address": address}
-        | {f"imap.{name}": value for name, value in (imap | login).items()}
+        | {f"imap.{name}": value for name, value in (imap | login).items() if imap}
         | {f"relay.{name}": value for name, value in (relay | login).items()}
         | ({"mail.plus_addressing": False} if flags.no_plus_addressing or bounces_tags(address) else {})
     )
@@ -146,6 +148,10 @@ def _provider(text: str) -> str:
     if word in ("gmail", "microsoft", "other"):
         return word
     raise BadValueError("gmail, microsoft or other")
+
+
+def _mailbox(text: str) -> Values:
+    return {} if text.strip().lower() in ("none", "no", "off") else _server(text)
 
 
 def _server(text: str) -> Values:

@@ -107,9 +107,11 @@ def wrong_turn(
     """The answer to orders for a turn that is not open: why nothing was done, and the present report."""
     if has_orders:
         audit.record(match, seat, "other turn", audit.Details(for_turn=turn))
+    headline = "your mail was for another turn"
     if match.board.status == "over":
         cause = "The game is over, so your mail changed nothing."
     elif turn == match.board.turn:
+        headline = "it has begun anew, so please answer again"
         cause = f"Turn {turn} was opened anew after the mail that you answered, so nothing in yours was done."
     else:
         cause = (
@@ -118,7 +120,7 @@ def wrong_turn(
     if match.board.status != "over":
         cause += " Here is the board as it stands: answer this mail instead."
     alarm = Callout(f"{remark} {cause}".strip(), alarm=True)
-    return seat_mail(match, seat, report_for(match, seat, [alarm], "your mail was for another turn"), "error")
+    return seat_mail(match, seat, report_for(match, seat, [alarm], headline), "error")
 
 
 def echoed(lines: Iterable[str]) -> tuple[str, ...]:

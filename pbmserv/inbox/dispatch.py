@@ -1,5 +1,6 @@
 """Carries out a prepared mail, and queues its one answer."""
 
+import logging
 from dataclasses import replace
 
 from pbmserv.club import budget, tokens
@@ -17,6 +18,8 @@ from pbmserv.inbox.refused_orders import note_refusal
 from pbmserv.inbox.running import count_wrong_passwords, may_go_to, outcome_of, refusal, run_commands
 from pbmserv.notices import note
 from pbmserv.store.tables import Board, Token
+
+log = logging.getLogger(__name__)
 
 _LAST_ANSWER = (
     "This address has had all the answers that it can have for the next {}. Orders still count, but may get "
@@ -111,6 +114,7 @@ def _send(context: Context, mail: PreparedMail, payer: Payer, room: AnswerRoom, 
     if not may_go_to(mail.sender, answer):
         answer = _send_elsewhere(context, mail, answer)
     if left == 1:
+        log.info("%s gets no more answers for now, by limits.mails_per_hour", mail.sender)
         answer = _with_postscript(answer, _LAST_ANSWER.format(budget.wait_until(context, until)))
     try:
         post_answer(context, payer, answer, mail.message_id)

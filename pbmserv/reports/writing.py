@@ -5,8 +5,20 @@ from dataclasses import replace
 import msgspec
 
 from pbmserv.games import GAMES
-from pbmserv.notices import Bundle, Manual, MapSheet, Note, Notice, Preview, Receipt, Report, SignIn
-from pbmserv.prose.document import Block, Document, Heading, Link, Paragraph, SmallPrint
+from pbmserv.notices import (
+    Bundle,
+    Manual,
+    MapSheet,
+    Note,
+    Notice,
+    OutboxPayload,
+    Preview,
+    Receipt,
+    Report,
+    SignIn,
+)
+from pbmserv.prose.document import Block, Callout, Document, Heading, Link, Paragraph, SmallPrint
+from pbmserv.prose.words import local_time
 from pbmserv.reports.board_mail import BoardMail
 from pbmserv.reports.map_sheet import map_sheet
 from pbmserv.reports.receipt import ReceiptMail
@@ -40,6 +52,17 @@ def write(notice: Notice, recipient: Recipient) -> tuple[str, Document]:
                 _, document = write(part, replace(recipient, draw=None))
                 blocks += [Heading(f"{number}) {document.title}"), *document.blocks]
             return "Your answers", Document("Your answers", blocks)
+
+
+def with_late_news(document: Document, payload: OutboxPayload) -> Document:
+    """The document with what was added after its notice was made."""
+    blocks = list(document.blocks)
+    if due := payload.moved_deadline:
+        news = f"The deadline for turn {payload.turn} is now {local_time(due, payload.zone)}"
+        blocks.insert(0, Callout(f"This mail was delayed. {news}, whatever it says below."))
+    if payload.postscript:
+        blocks.append(SmallPrint(payload.postscript))
+    return Document(document.title, blocks)
 
 
 def _sign_in(notice: SignIn, recipient: Recipient) -> list[Block]:

@@ -14,8 +14,7 @@ from pbmserv.mail.transport.listener import Listener
 from pbmserv.service import postmaster, precedence, ticker
 from pbmserv.service.held import trouble_of
 from pbmserv.service.intake import Arrival, read_safely, receive
-from pbmserv.service.mailer import Mailer
-from pbmserv.service.second_sender import SecondSender
+from pbmserv.service.second_sender import FirstSender, SecondSender
 from pbmserv.service.server import Server
 from pbmserv.service.timekeeping import watch
 from pbmserv.settings import OFF
@@ -39,8 +38,8 @@ class Daemon:
     def __init__(self, server: Server, may_start_second_sender: bool = False) -> None:
         self._server = server
         self._stop = threading.Event()
-        self._mailer = Mailer(server, self._stop)
         self._second_sender = SecondSender(server, may_start_second_sender)
+        self._mailer = FirstSender(server, self._stop, self._second_sender)
         self._relay_is_down = False
         self._bots_have_work = threading.Event()
         # The same for every pass, so that a lease which a database fault left behind is still ours.
@@ -125,7 +124,8 @@ class Daemon:
         was_woken = False
         while not self._stop.is_set():
             if self._second_sender.is_sending():
-                self._stop.wait(TICK_SECONDS)
+                self._mailer.has_work.wait(TICK_SECONDS)
+                self._mailer.has_work.clear()
                 was_woken = False
                 continue
             with precedence.urgent():

@@ -6,21 +6,16 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Literal
 
-import msgspec
-from msgspec.structs import replace
 from sqlalchemy import ColumnElement, and_, bindparam, exists, or_, select, update
 
 from pbmserv.club import bounces
-from pbmserv.club.boards import deadlines
-from pbmserv.club.boards.match import find_match
 from pbmserv.club.context import Context
 from pbmserv.mail.refusals import names_recipient
-from pbmserv.notices import OutboxPayload, Report
-from pbmserv.service import quota, rejections
+from pbmserv.service import late_mail, quota, rejections
 from pbmserv.service.held import alert_operator, contained
 from pbmserv.service.undelivered import is_waiting
 from pbmserv.store import leases
-from pbmserv.store.columns import UtcTime, to_json
+from pbmserv.store.columns import UtcTime
 from pbmserv.store.prepared import Query, Statement
 from pbmserv.store.tables import Board, OutboxMail, Priority
 
@@ -102,10 +97,7 @@ def claim(
     if claimed:
         lease = {"claimed_by": holder, "not_before": context.now + leases.LEASE_TIME}
         _CLAIM.run(context.session, *({"number": mail.id, **lease} for mail in claimed))
-    late = [mail for mail in claimed if mail.holds_opening and deadlines.relay_wait(mail, context.now)]
-    for report in sorted(late, key=lambda mail: mail.board_id or 0):
-        with contained(context, f"moving the deadline of board {report.board_id}"):
-            _hold_deadline(context, report)
+    late_mail.bring_up_to_date(context, claimed)
     return _with_reports_in_order(claimed)
 
 
@@ -118,17 +110,6 @@ def _with_reports_in_order(mails: list[OutboxMail]) -> list[OutboxMail]:
         return Priority.REPORT if is_urgent else mail.priority, mail.id
 
     return sorted(mails, key=place)
-
-
-def _hold_deadline(context: Context, report: OutboxMail) -> None:
-    """Move a board's deadline by the time that its report has waited, and put the new one in the report."""
-    match = find_match(context, report.board_id or 0)
-    if match and match.board.status == "active" and match.board.opening == report.holds_opening:
-        deadlines.add_relay_wait(match)
-        payload = msgspec.json.decode(report.dispatch, type=OutboxPayload)
-        if isinstance(notice := payload.notice, Report):
-            notice = replace(notice, board=replace(notice.board, deadline=match.due_at))
-            report.dispatch = to_json(replace(payload, notice=notice))
 
 
 def record(context: Context, attempts: Sequence[Attempt]) -> None:

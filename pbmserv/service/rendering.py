@@ -15,12 +15,12 @@ from pbmserv.engine.maps import is_at_hand, load_map
 from pbmserv.engine.view import Names, View
 from pbmserv.mail.outgoing.compose import Draft, compose
 from pbmserv.notices import OutboxPayload, maps_in
-from pbmserv.prose.document import Document, Picture, SmallPrint
+from pbmserv.prose.document import Document, Picture
 from pbmserv.reports.fitting import by_codes, is_too_wordy, largest_mail, smaller_by
 from pbmserv.reports.html import as_html
 from pbmserv.reports.recipient import Recipient
 from pbmserv.reports.text import as_text
-from pbmserv.reports.writing import attachments, write
+from pbmserv.reports.writing import attachments, with_late_news, write
 from pbmserv.service.held import cause_of
 from pbmserv.service.pictures import Pictures
 from pbmserv.service.server import Server
@@ -59,8 +59,7 @@ class Renderer:
         draw = None if text_only else self._drawer(mail)
         recipient = Recipient(payload.zone, draw, self._settings.web_url, partial(self._new_link, mail))
         subject, document = write(payload.notice, recipient)
-        if payload.postscript:
-            document = Document(document.title, [*document.blocks, SmallPrint(payload.postscript)])
+        document = with_late_news(document, payload)
         text, html = _words(document, payload, text_only)
         tag = f"{payload.game} {mail.board_id}" if payload.game else "pbmserv"
         reply_to = reply_address(self._settings, payload.token)

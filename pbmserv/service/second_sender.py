@@ -1,6 +1,7 @@
 """Has another process do the sending while mail streams in, since Python runs one thread at a time.
 
-It is one more worker on the outbox. It ends when its input is closed, so also when the server is killed.
+Only one of the two sends at a time, or a player's receipts could overtake each other. The other process
+begins at a byte on its input, and ends when that is closed, so also when the server is killed.
 """
 
 import logging
@@ -15,6 +16,7 @@ from contextlib import suppress
 
 from pbmserv.service.mailer import Mailer
 from pbmserv.service.server import Server
+from pbmserv.store.tables import OutboxMail
 
 log = logging.getLogger(__name__)
 
@@ -35,7 +37,7 @@ class SecondSender:
         self._may_start = may_start and CORES > 1
         self._arrivals: deque[float] = deque(maxlen=STREAM_MAILS)
         self._process: subprocess.Popen[bytes] | None = None
-        self._is_ready, self._not_before = False, 0.0
+        self._has_outbox, self._not_before = False, 0.0
 
     def note_mail(self) -> None:
         with self._lock:
@@ -51,16 +53,32 @@ class SecondSender:
         with self._lock:
             if (process := self._process) is None:
                 return False
-            assert process.stdin and process.stdout
+            assert process.stdin
             if process.poll() is not None:
                 with process:
-                    self._process, self._is_ready = None, False
+                    self._process, self._has_outbox = None, False
             elif time.monotonic() - self._arrivals[-1] > QUIET_SECONDS:
                 process.stdin.close()
-                self._is_ready, self._not_before = False, 0.0
-            elif not (self._is_ready or process.stdin.closed):
-                self._is_ready = bool(select.select([process.stdout], [], [], 0)[0])
-            return self._is_ready
+                self._not_before = 0.0
+            return self._has_outbox
+
+    def is_ready(self) -> bool:
+        """Whether it has the outbox, or waits to be given it."""
+        if self.is_sending():
+            return True
+        with self._lock:
+            process = self._process
+            if not (process and process.stdin and process.stdout) or process.stdin.closed:
+                return False
+            return bool(select.select([process.stdout], [], [], 0)[0])
+
+    def hand_over(self) -> None:
+        with self._lock:
+            process = self._process
+            if process and process.stdin and not (self._has_outbox or process.stdin.closed):
+                self._has_outbox = True
+                with suppress(BrokenPipeError):
+                    os.write(process.stdin.fileno(), b"\n")
 
     def stop(self, seconds: float) -> None:
         """One that a silent relay holds for longer is killed, and the next start frees its claims."""
@@ -72,7 +90,7 @@ class SecondSender:
                     with suppress(subprocess.TimeoutExpired):
                         process.wait(seconds)
                     process.kill()
-                self._process, self._is_ready = None, False
+                self._process, self._has_outbox = None, False
 
     def _start(self) -> "subprocess.Popen[bytes]":
         server = self._server
@@ -83,6 +101,21 @@ class SecondSender:
         return subprocess.Popen(
             [*command, "serve", "--only-send"], stdin=subprocess.PIPE, stdout=subprocess.PIPE
         )
+
+
+class FirstSender(Mailer):
+    """The server's own mailer, which gives way between two batches."""
+
+    def __init__(self, server: Server, stop: threading.Event, second: SecondSender) -> None:
+        super().__init__(server, stop)
+        self._second = second
+
+    def _record_and_claim(self, recover: bool, except_for: set[int] | None) -> list[OutboxMail]:
+        if except_for is None or self._pending or not self._second.is_ready():
+            return super()._record_and_claim(recover, except_for)
+        super()._record_and_claim(recover, None)
+        self._second.hand_over()
+        return []
 
 
 class _PollingMailer(Mailer):
@@ -99,8 +132,10 @@ def send_until_input_ends(server: Server, stop: threading.Event) -> None:
         os.read(sys.stdin.fileno(), 1)
         stop.set()
 
-    threading.Thread(target=await_end, daemon=True).start()
     mailer = _PollingMailer(server, stop)
     print("ready", flush=True)
+    if not os.read(sys.stdin.fileno(), 1):
+        return
+    threading.Thread(target=await_end, daemon=True).start()
     while not (mailer.flush(recover=False) or stop.wait(_POLL_SECONDS)):
         pass

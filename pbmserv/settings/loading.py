@@ -137,6 +137,8 @@ def _suggest_key(key: str) -> str:
     name = key.rpartition(".")[2]
     if name in KEYS:
         return f"move {name} above the first [section]"
+    if "." in key and ("tls" in name or "ssl" in name):
+        key, name = key.replace(name, "security"), "security"
     in_sections = " or ".join(each for each in KEYS if each.endswith(f".{key}"))
     nearest = in_sections or _nearest(f"relay.{name}" if key.startswith("smtp.") else key, *SECTIONS)
     return f"did you mean {nearest}?" if nearest else "remove it"

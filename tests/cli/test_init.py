@@ -55,6 +55,13 @@ def test_plus_addressing_is_explained_and_can_be_left_out(run, home, words, has_
     assert ("g+TOKEN@" in said, load_settings(home).mail.plus_addressing) == (has_tags, has_tags)
 
 
+@pytest.mark.parametrize("word", ["none", "None", "no"])
+def test_a_club_may_have_no_mailbox(run, home, word):
+    said = run(home, "init", stdin=f"{ADDRESS}\nother\n{word}\n127.0.0.1:2525\n\nsecret\n".encode())
+    settings = load_settings(home)
+    assert (settings.imap.host, settings.relay.port) == ("", 2525) and "`deliver`" in said.out
+
+
 def test_a_club_at_yahoo_has_no_tags_unless_it_asks(home):
     at_yahoo = {"PBMSERV_ADDRESS": "g@yahoo.com"}
     assert not load_settings(home, at_yahoo).mail.plus_addressing

@@ -18,6 +18,14 @@ def test_the_userid_comes_from_the_name_that_he_gives_himself(friends):
     assert sorted(friends.seats()) == ["ann", "robert"]
 
 
+def test_one_whose_answer_was_unclear_is_not_called_silent(friends):
+    friends.invite("bob", "cat")
+    friends.say("bob", "yes")
+    friends.say("cat", "yse please")
+    friends.site.tick(days=3)
+    assert "without Cat Lee, who gave no clear yes" in friends.site.latest("ann").words
+
+
 def test_an_unclear_answer_is_asked_about_once(friends):
     friends.invite("bob")
     question = friends.say("bob", "What is this?")

@@ -4,6 +4,7 @@ from datetime import datetime, timedelta
 
 import pytest
 
+from pbmserv.prose.words import local_time
 from pbmserv.service import health, mailer
 from tests.harness import START, password_of, write_mail
 from tests.servers.proxy import Proxy
@@ -100,9 +101,21 @@ def test_a_masters_notice_of_the_deadline_holds_it_until_it_has_left(live, smtp_
     for _ in range(4):
         live.tick(days=1)
     smtp_sink.start()
-    told = [mail.subject for mail in live.tick() if mail.to == BOB and mail["X-PBM-Board"] == str(board)]
+    late = [mail for mail in live.tick() if mail["X-PBM-Board"] == str(board)]
+    told = [mail.subject for mail in late if mail.to == BOB]
     assert len(told) == len(actions) and "paused" not in told[-1]
     assert (live.export(board)["turn"], deadline(live, board)) == (1, live.now + left)
+    news = f"This mail was delayed. The deadline for turn 1 is now {local_time(live.now + left, 'UTC')}"
+    assert len(late) > len(told) and all(news in mail.words for mail in late)
+
+
+def test_a_late_receipt_tells_the_deadline_only_if_that_has_moved(live, smtp_sink):
+    smtp_sink.stop()
+    live.deliver(live.write_order("ann"))
+    live.tick(hours=5)
+    smtp_sink.start()
+    (receipt,) = live.tick()
+    assert "delayed" not in receipt.words and deadline(live) == START + TURN
 
 
 @pytest.mark.parametrize("days_down", [1, 5])

@@ -63,6 +63,24 @@ def test_it_ends_with_the_server(live, stop):
     assert set(Counter(mail["Message-ID"] for mail in live.sent).values()) == {1}
 
 
+def test_receipts_keep_their_order_while_a_slow_relay_changes_hands(live, smtp_sink):
+    smtp_sink.delays["ann@example.org"] = 0.04
+    serve, asked = live.serve(patches=EAGER), []
+    to = live.latest("ann")["Reply-To"]
+
+    def streams_on():
+        for _ in range(5):
+            asked.append(raw := live.write_order("ann", "WAIT"))
+            assert hand_in(serve, raw, to=to) == 250
+        return len(set(senders(live))) == 2
+
+    wait_until(streams_on, "a second sender")
+    smtp_sink.delays.clear()
+    wait_until(lambda: not live.queued(), "all to leave")
+    left = [int(number) for number in re.findall(r"outbox (\d+) .* sent", log_of(live))]
+    assert left == sorted(left) and len(left) == len(asked)
+
+
 def test_the_server_sends_again_if_it_is_killed(live):
     serve = live.serve(patches=EAGER)
     os.kill(second_sender(live, serve), signal.SIGKILL)

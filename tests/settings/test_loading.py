@@ -103,6 +103,8 @@ def test_a_ca_file_is_found_from_the_home(load, tmp_path):
         ('adress = "a@example.org"', "'adress' is not a setting: did you mean address?"),
         (IMAP + 'pasword = "hunter2"', "did you mean imap.password?"),
         ('[smtp]\nhost = "x"', "did you mean relay.host?"),
+        ("[relay]\ntls = true", "did you mean relay.security?"),
+        ("[smtp]\nuse_ssl = true", "did you mean relay.security?"),
         ("[imapp]", "did you mean imap?"),
         ('host = "x"', "did you mean imap.host or relay.host?"),
         (FULL + 'signup = "open"', "move signup above the first [section]"),

@@ -99,8 +99,9 @@ def start(context: Context, offer: Offer) -> Match | Season:
 
 def _who_is_missing(offer: Offer, has_room: bool) -> list[str]:
     awaited, news = offers.awaited(offer), []
-    if silent := [guest.name for guest in awaited if not guest.has_unproved_yes]:
-        news.append(f"The game begins without {listed(silent)}, who did not answer.")
+    if silent := [guest for guest in awaited if not guest.has_unproved_yes]:
+        cause = "gave no clear yes" if any(guest.was_asked_again for guest in silent) else "did not answer"
+        news.append(f"The game begins without {listed(guest.name for guest in silent)}, who {cause}.")
     if unproved := [guest.name for guest in awaited if guest.has_unproved_yes]:
         news.append(f"{listed(unproved)} said yes to all, but did not confirm it to the server.")
     if news and has_room:

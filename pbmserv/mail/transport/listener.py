@@ -26,6 +26,7 @@ _END_OF_DATA = b"\r\n.\r\n"
 # Dot-stuffing can make a mail a third longer on the wire.
 _MAX_WIRE_BYTES = MAX_MAIL_BYTES * 4 // 3 + 16
 _COME_AGAIN = "451 4.3.0 The mail could not be stored; please try again later"
+_SHUTTING_DOWN = "4.3.2 Shutting down; please try again later"
 _TOO_LARGE = f"552 5.3.4 The mail is over {MAX_MAIL_BYTES >> 20} MiB; send it again without attachments"
 # RFC 2033 requires both of an LMTP server.
 _EXTENSIONS = ("250-PIPELINING", "250-ENHANCEDSTATUSCODES")
@@ -126,9 +127,9 @@ class _Handler:
         return _COME_AGAIN
 
     async def take(self, raw: bytes, envelope: Envelope) -> str:
-        return (
-            _COME_AGAIN if self._closing else await self.shifts.submit(partial(self._answer, raw, envelope))
-        )
+        if self._closing:
+            return f"451 {_SHUTTING_DOWN}"
+        return await self.shifts.submit(partial(self._answer, raw, envelope))
 
     async def close(self, server: asyncio.Server) -> None:
         self._closing = True
@@ -196,7 +197,7 @@ class _SmtpSession(smtp.SMTP, _KeepsReader):
 
     def hang_up(self) -> None:
         if isinstance(self.transport, asyncio.Transport) and not self.transport.is_closing():
-            self.transport.write(b"421 4.3.2 Shutting down; please try again later\r\n")
+            self.transport.write(f"421 {_SHUTTING_DOWN}\r\n".encode())
             self.transport.abort()
 
     def answers_due(self, envelope: Envelope) -> int:
