@@ -1,6 +1,7 @@
 """Column types that behave alike on SQLite and PostgreSQL."""
 
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Any
 
 import msgspec
@@ -29,7 +30,13 @@ class UtcTime(TypeDecorator[datetime]):
 
 
 def _as_text(moment: datetime | None) -> str | None:
-    return moment.astimezone(UTC).isoformat(" ", "microseconds").removesuffix("+00:00") if moment else None
+    return _spelt(moment.astimezone(UTC)) if moment else None
+
+
+# A transaction writes the same few again and again. Only in UTC are equal times surely the same moment.
+@lru_cache(16)
+def _spelt(utc: datetime) -> str:
+    return utc.isoformat(" ", "microseconds").removesuffix("+00:00")
 
 
 def _from_text(text: str | None) -> datetime | None:

@@ -12,6 +12,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 T = TypeVar("T")
+_Waiting = tuple[Callable[[], Any], asyncio.Future[Any]]
 
 MOST_JOBS_AT_ONCE = 3
 PATIENCE_SECONDS = 0.2
@@ -21,7 +22,7 @@ class Shifts:
     def __init__(self) -> None:
         self.loop = asyncio.new_event_loop()
         # These two belong to whoever runs the loop.
-        self._waiting: deque[tuple[Callable[[], Any], asyncio.Future[Any]]] = deque()
+        self._waiting: deque[_Waiting] = deque()
         self._in_hand = 0
         self._running_loop = threading.Lock()
         self._left_at = time.monotonic()
@@ -57,17 +58,26 @@ class Shifts:
                 self._threads = [*filter(threading.Thread.is_alive, self._threads), _started(self._work)]
 
     def _work(self) -> None:
-        while not self._closed.is_set() and self._running_loop.acquire(blocking=False):
-            try:
+        has_loop = self._running_loop.acquire(blocking=False)
+        while has_loop and (waiting := self._run_until_job()):
+            job, result = waiting
+            value = job()
+            # Only a loop that another thread has taken over needs waking.
+            has_loop = self._running_loop.acquire(blocking=False)
+            (self.loop.call_soon if has_loop else self.loop.call_soon_threadsafe)(self._finish, result, value)
+
+    def _run_until_job(self) -> _Waiting | None:
+        """Run the loop, and let go of it once a job can start. None if it was closed."""
+        try:
+            while not self._closed.is_set():
                 self.loop.run_forever()
-                if not self._waiting or self._in_hand == MOST_JOBS_AT_ONCE:
-                    continue
-                job, result = self._waiting.popleft()
-                self._in_hand += 1
-            finally:
-                self._left_at = time.monotonic()
-                self._running_loop.release()
-            self.loop.call_soon_threadsafe(self._finish, result, job())
+                if self._waiting and self._in_hand < MOST_JOBS_AT_ONCE:
+                    self._in_hand += 1
+                    return self._waiting.popleft()
+            return None
+        finally:
+            self._left_at = time.monotonic()
+            self._running_loop.release()
 
     def _finish(self, result: asyncio.Future[T], value: T) -> None:
         if not result.cancelled():
