@@ -127,6 +127,14 @@ class Bundle(Struct, frozen=True, tag="Bundle"):
 Notice = Note | Manual | Report | Receipt | Preview | SignIn | MapSheet | Bundle
 
 
+class LateNews(Struct, frozen=True):
+    """How a board stands, if that has changed while its mail waited to leave."""
+
+    status: BoardStatus
+    turn: int
+    deadline: datetime | None
+
+
 class OutboxPayload(Struct, frozen=True, omit_defaults=True, kw_only=True):
     """A notice, and all else that its mail needs."""
 
@@ -143,8 +151,7 @@ class OutboxPayload(Struct, frozen=True, omit_defaults=True, kw_only=True):
     postscript: str = ""
     # Seconds, by which its Date follows that of mail which was queued with it.
     dated_later_by: int = 0
-    # The turn's deadline, if that has moved while the mail waited to leave.
-    moved_deadline: datetime | None = None
+    late: LateNews | None = None
 
 
 def maps_in(notice: Notice) -> list[str]:

@@ -22,7 +22,7 @@ from pbmserv.engine.notation.addressing import read_with_addresses
 from pbmserv.engine.notation.cleaning import shortened
 from pbmserv.engine.notation.framing.manner import UNCLEAR
 from pbmserv.engine.notation.reading import Reading
-from pbmserv.notices import Receipt, note
+from pbmserv.notices import Kind, Receipt, note
 from pbmserv.prose import document
 from pbmserv.prose.document import Callout
 from pbmserv.prose.lines import BodyLine
@@ -86,7 +86,15 @@ def take_orders(
     if taken.effect == "older":
         details["was_older"] = True
     claims = TokenClaims(claims.purpose, details)
-    return OutgoingMail(receipt, "receipt" if is_accepted else "error", seat.account, match.board, claims)
+    # Until he reads it he cannot mend his orders, or go on with a turn that he plays alone.
+    is_needed = receipt.refused or not is_accepted or not match.progress.simultaneous
+    holds = bool(is_needed) and not outcome.turn_ran and _is_awaited(match, seat)
+    kind: Kind = "receipt" if is_accepted else "error"
+    return OutgoingMail(receipt, kind, seat.account, match.board, claims, holds)
+
+
+def _is_awaited(match: Match, seat: Seat) -> bool:
+    return match.board.status != "over" and seat.colour in match.progress.waiting
 
 
 def _written_at(mail: PreparedMail, token: Token | None) -> datetime:
@@ -120,7 +128,8 @@ def wrong_turn(
     if match.board.status != "over":
         cause += " Here is the board as it stands: answer this mail instead."
     alarm = Callout(f"{remark} {cause}".strip(), alarm=True)
-    return seat_mail(match, seat, report_for(match, seat, [alarm], headline), "error")
+    report = report_for(match, seat, [alarm], headline)
+    return seat_mail(match, seat, report, "error", has_orders and _is_awaited(match, seat))
 
 
 def echoed(lines: Iterable[str]) -> tuple[str, ...]:

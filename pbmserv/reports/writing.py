@@ -7,6 +7,7 @@ import msgspec
 from pbmserv.games import GAMES
 from pbmserv.notices import (
     Bundle,
+    LateNews,
     Manual,
     MapSheet,
     Note,
@@ -57,12 +58,22 @@ def write(notice: Notice, recipient: Recipient) -> tuple[str, Document]:
 def with_late_news(document: Document, payload: OutboxPayload) -> Document:
     """The document with what was added after its notice was made."""
     blocks = list(document.blocks)
-    if due := payload.moved_deadline:
-        news = f"The deadline for turn {payload.turn} is now {local_time(due, payload.zone)}"
-        blocks.insert(0, Callout(f"This mail was delayed. {news}, whatever it says below."))
+    if payload.late:
+        blocks.insert(0, Callout(f"This mail was delayed. {_since_then(payload, payload.late)}"))
     if payload.postscript:
         blocks.append(SmallPrint(payload.postscript))
     return Document(document.title, blocks)
+
+
+def _since_then(payload: OutboxPayload, now: LateNews) -> str:
+    if now.status == "over":
+        return "The game has ended since."
+    if now.turn != payload.turn:
+        return f"The board is now at turn {now.turn}, so give any orders in answer to that turn's report."
+    if now.deadline is None:
+        return "The board is now paused, so no deadline is running."
+    due = local_time(now.deadline, payload.zone)
+    return f"The board is running, and the deadline for turn {now.turn} is now {due}, whatever it says below."
 
 
 def _sign_in(notice: SignIn, recipient: Recipient) -> list[Block]:

@@ -28,6 +28,7 @@ KEEP_SENT_MAIL = timedelta(days=30)
 # Long enough for our own provider's bounce, after which the mail is sent again.
 KEEP_SENT_WORDS = timedelta(hours=12)
 _QUEUED = OutboxMail.status == "queued"
+_IS_REPORT = OutboxMail.kind == "report"
 _CLAIM = Statement(update(OutboxMail).where(OutboxMail.id == bindparam("number")))
 _MARK_SENT = Statement(
     update(OutboxMail)
@@ -89,7 +90,7 @@ def claim(
     if except_to:
         only.append(OutboxMail.recipient.not_in(except_to))
     if quota.applies(context):
-        only.append(OutboxMail.id.in_(quota.admit(context, and_(is_due(context.now), *only), BATCH)))
+        only.append(OutboxMail.id.in_(_admitted(context, and_(is_due(context.now), *only))))
     if only:
         claimed = list(context.session.scalars(_NEXT_BATCH.where(*only), {"now": context.now}))
     else:
@@ -99,6 +100,15 @@ def claim(
         _CLAIM.run(context.session, *({"number": mail.id, **lease} for mail in claimed))
     late_mail.bring_up_to_date(context, claimed)
     return _with_reports_in_order(claimed)
+
+
+def _admitted(context: Context, due: ColumnElement[bool]) -> list[int]:
+    admitted = quota.admit(context, due, BATCH)
+    if len(admitted) < BATCH:
+        has_no_room = due & OutboxMail.id.not_in(admitted) & ~_IS_REPORT
+        holding = update(OutboxMail).where(has_no_room, OutboxMail.holds_opening.is_not(None))
+        context.session.connection().execute(holding.values(holds_opening=None))
+    return admitted
 
 
 def _with_reports_in_order(mails: list[OutboxMail]) -> list[OutboxMail]:
@@ -131,7 +141,7 @@ def has_needless_words(now: datetime) -> ColumnElement[bool]:
     """Sent mail holds secrets. An open turn's report holds none that its board does not."""
     is_needed = exists().where(Board.id == OutboxMail.board_id, Board.opening == OutboxMail.holds_opening)
     is_old = (OutboxMail.status == "sent") & (OutboxMail.finished_at < now - KEEP_SENT_WORDS)
-    return is_old & (OutboxMail.dispatch != "") & ~is_needed
+    return is_old & (OutboxMail.dispatch != "") & ~(_IS_REPORT & is_needed)
 
 
 def forget_words(context: Context, mails: ColumnElement[bool]) -> None:
@@ -149,6 +159,8 @@ def drop_expired(context: Context, mails: ColumnElement[bool]) -> None:
 
 
 def _note_failure(context: Context, mail: OutboxMail, attempt: Attempt, others_left: bool) -> None:
+    if mail.kind != "report":
+        mail.holds_opening = None
     minutes = 2 ** min(mail.attempts - 1, 10) - 1
     mail.not_before = attempt.at + min(timedelta(minutes=minutes), LONGEST_BACK_OFF)
     if attempt.result == "unanswered":

@@ -170,7 +170,8 @@ def _is_hopeless(context: Context, mail: OutboxMail, first_rejected_at: datetime
 
 def _match_waiting_for(context: Context, mail: OutboxMail) -> Match | None:
     """The board whose open turn needs this report. One whose recipient has played plainly does not."""
-    match = find_match(context, mail.board_id or 0) if mail.holds_opening else None
+    is_needed = mail.holds_opening and mail.kind == "report"
+    match = find_match(context, mail.board_id or 0) if is_needed else None
     if match is None or match.board.opening != mail.holds_opening:
         return None
     return match if any(not seat.sent_orders for seat in _seats_at(match, mail.recipient)) else None

@@ -1,5 +1,6 @@
 """A relay that is down, slow or puts mail off: what leaves, and what waiting does to a deadline."""
 
+import re
 from datetime import datetime, timedelta
 
 import pytest
@@ -97,7 +98,7 @@ def test_a_masters_notice_of_the_deadline_holds_it_until_it_has_left(live, smtp_
     board = live.start("ann bob", "--master=ann --unrated")
     smtp_sink.stop()
     for action in actions:
-        live.deliver(write_mail("ann", f"simrisk master {board} ann {password_of('ann')} {action}"))
+        as_master(live, board, action)
     for _ in range(4):
         live.tick(days=1)
     smtp_sink.start()
@@ -105,7 +106,7 @@ def test_a_masters_notice_of_the_deadline_holds_it_until_it_has_left(live, smtp_
     told = [mail.subject for mail in late if mail.to == BOB]
     assert len(told) == len(actions) and "paused" not in told[-1]
     assert (live.export(board)["turn"], deadline(live, board)) == (1, live.now + left)
-    news = f"This mail was delayed. The deadline for turn 1 is now {local_time(live.now + left, 'UTC')}"
+    news = f"the deadline for turn 1 is now {local_time(live.now + left, 'UTC')}"
     assert len(late) > len(told) and all(news in mail.words for mail in late)
 
 
@@ -116,6 +117,83 @@ def test_a_late_receipt_tells_the_deadline_only_if_that_has_moved(live, smtp_sin
     smtp_sink.start()
     (receipt,) = live.tick()
     assert "delayed" not in receipt.words and deadline(live) == START + TURN
+
+
+def stay_down(live, smtp_sink, days):
+    """Returns what leaves once the relay is back."""
+    for _ in range(days):
+        assert live.tick(days=1) == []
+    smtp_sink.start()
+    return live.tick()
+
+
+def as_master(live, board, action):
+    live.deliver(
+        write_mail("ann", f"simrisk master {board} ann {password_of('ann')} {action}", date=live.now)
+    )
+
+
+@pytest.mark.parametrize(
+    ("game", "words"), [("simrisk", "egt 1 -> mid"), ("risk", "egt 1"), ("risk", "{} 1")]
+)
+def test_a_receipt_that_is_needed_holds_the_deadline_while_the_relay_is_down(live, smtp_sink, game, words):
+    board = live.start("ann bob", game=game)
+    for user in ("ann", "bob"):
+        live.deliver(live.write_order(user, "PASS", board))
+    user = next(user for user in ("ann", "bob") if "nothing to do" not in live.latest(user).subject)
+    land = re.search(r"^\| +(\w{3}) \d+\b", live.latest(user).text, re.MULTILINE)[1]
+    live.tick(days=1)
+    smtp_sink.stop()
+    live.deliver(live.write_order(user, words.format(land), board))
+    (receipt,) = [mail for mail in stay_down(live, smtp_sink, 4) if mail.kind in ("receipt", "error")]
+    assert (receipt.kind == "error") == ("egt" in words)
+    assert (live.export(board)["turn"], deadline(live, board)) == (2, live.now + 2 * DAY)
+    assert f"is now {local_time(live.now + 2 * DAY, 'UTC')}" in receipt.words
+
+
+def test_two_outages_in_one_turn_are_both_given_back(live, smtp_sink):
+    smtp_sink.stop()
+    run_turn(live)
+    stay_down(live, smtp_sink, 4)
+    live.tick(days=1)
+    smtp_sink.stop()
+    live.deliver(live.write_order("ann", "egt 1 -> mid"))
+    stay_down(live, smtp_sink, 3)
+    assert (live.export()["turn"], deadline(live)) == (2, live.now + 2 * DAY)
+
+
+def test_a_player_cannot_hold_the_deadline_by_putting_off_his_receipts(live, smtp_sink):
+    smtp_sink.refuse(BOB, "450 4.7.1 Try this destination later")
+    live.deliver(live.write_order("bob", "egt 1"))
+    for _ in range(3):
+        live.tick(days=1)
+    assert live.export()["turn"] == 2
+
+
+def test_an_outage_within_a_pause_is_given_back_once(live, smtp_sink):
+    board = live.start("ann bob", "--master=ann --unrated")
+    smtp_sink.stop()
+    as_master(live, board, "process")
+    live.tick(days=1)
+    as_master(live, board, "pause")
+    live.tick(days=5)
+    as_master(live, board, "resume")
+    stay_down(live, smtp_sink, 2)
+    assert (live.export(board)["turn"], deadline(live, board)) == (2, live.now + TURN)
+
+
+@pytest.mark.parametrize(
+    ("action", "news"),
+    [("pause", "is now paused"), ("process", "is now at turn 2"), ("terminate", "The game has ended since")],
+)
+def test_late_mail_tells_what_has_become_of_its_board(live, smtp_sink, action, news):
+    board = live.start("ann bob", "--master=ann --unrated")
+    smtp_sink.stop()
+    live.deliver(live.write_order("bob", "WAIT", board))
+    live.tick(hours=1)
+    as_master(live, board, action)
+    (told,) = [mail for mail in stay_down(live, smtp_sink, 0) if "This mail was delayed" in mail.words]
+    assert (told.to, told.kind) == (BOB, "receipt") and news in told.words
 
 
 @pytest.mark.parametrize("days_down", [1, 5])

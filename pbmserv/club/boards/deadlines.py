@@ -2,22 +2,16 @@
 
 from datetime import datetime, timedelta
 
-from sqlalchemy import bindparam, select
-
 from pbmserv.club import calendar
 from pbmserv.club.accounts import absences
-from pbmserv.club.boards import arranged, game_clock
+from pbmserv.club.boards import arranged, game_clock, relay_waits
 from pbmserv.club.boards.match import Match, matches_of
 from pbmserv.club.context import Context
-from pbmserv.store.tables import Account, Board, OutboxMail, Seat
+from pbmserv.store.tables import Account, Board, Seat
 
-LONGEST_HOLD_FOR_ONE_RECIPIENT = timedelta(days=1)
 TIME_FOR_A_NEWCOMER = timedelta(days=1)
 # All the pauses and extensions of a master who has a rating to lose.
 MOST_DELAY_BY_A_PLAYER = timedelta(days=14)
-_REPORTS = select(OutboxMail).where(
-    OutboxMail.board_id == bindparam("board"), OutboxMail.holds_opening == bindparam("opening")
-)
 
 
 def start_clock(match: Match, opened: datetime | None = None) -> bool:
@@ -104,6 +98,9 @@ def resume(match: Match) -> None:
     _count_pause(match)
     paused_at, board.paused_at = board.paused_at or now, None
     board.status, board.paused_by_player = "active", False
+    # What mail waited during the pause is given back with the pause, and not again.
+    waited = relay_waits.seconds_by(match, now) - relay_waits.seconds_by(match, paused_at)
+    board.relay_seconds_added += max(0, waited)
     postpone(match, now - paused_at)
 
 
@@ -176,20 +173,10 @@ def running_for(context: Context, account: Account) -> list[datetime]:
     ]
 
 
-def relay_wait(mail: OutboxMail, now: datetime) -> timedelta:
-    """How long a report has waited, in whole minutes, as far as that counts for its deadline."""
-    end = mail.finished_at or now
-    reached = mail.reached_relay_at or end
-    wait = reached - mail.queued_at + min(end - reached, LONGEST_HOLD_FOR_ONE_RECIPIENT)
-    return timedelta(minutes=max(0, wait // timedelta(minutes=1)))
-
-
 def add_relay_wait(match: Match) -> None:
-    """Give the players back the time that the open turn's reports have waited to leave."""
-    board, context = match.board, match.context
-    reports = context.session.scalars(_REPORTS, {"board": board.id, "opening": board.opening})
-    longest = max((relay_wait(mail, context.now) for mail in reports), default=timedelta())
-    owed = int(longest.total_seconds()) - board.relay_seconds_added
+    """Give the players back the time for which mail that they need has waited to leave."""
+    board = match.board
+    owed = relay_waits.seconds_by(match, match.context.now) - board.relay_seconds_added
     if owed > 0:
         board.relay_seconds_added += owed
         postpone(match, timedelta(seconds=owed))

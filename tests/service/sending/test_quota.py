@@ -9,7 +9,7 @@ from pbmserv.club.accounts import members
 from pbmserv.club.payer import Payer
 from pbmserv.notices import note
 from tests.commands.steps import position
-from tests.harness import START
+from tests.harness import START, write_reply
 from tests.service.live import kinds
 
 
@@ -37,6 +37,16 @@ def play_turn(site):
     for user in ("ann", "bob", "carl"):
         site.order(user, "PASS", board=1)
     return sorted(mail.kind for mail in site.sent[before:])
+
+
+def test_refusals_that_wait_for_a_players_share_hold_no_deadline(with_quota):
+    site = with_quota(per_day=40)
+    report = site.latest("ann", board=1)
+    for number in range(22):
+        site.deliver(write_reply(report, f"egt {number + 1}", date=site.now))
+    assert sent_today(site) < 22
+    site.tick(hours=47)
+    assert site.export(1)["turn"] == 2
 
 
 def forged_lists(site, number):
