@@ -24,6 +24,20 @@ def run_turn(site):
         site.deliver(order)
 
 
+def stay_down(live, smtp_sink, days):
+    """Returns what leaves once the relay is back."""
+    for _ in range(days):
+        assert live.tick(days=1) == []
+    smtp_sink.start()
+    return live.tick()
+
+
+def as_master(live, board, action):
+    live.deliver(
+        write_mail("ann", f"simrisk master {board} ann {password_of('ann')} {action}", date=live.now)
+    )
+
+
 def test_the_wait_for_the_relay_is_added_and_the_late_report_shows_it(live, smtp_sink):
     smtp_sink.stop()
     run_turn(live)
@@ -99,10 +113,7 @@ def test_a_masters_notice_of_the_deadline_holds_it_until_it_has_left(live, smtp_
     smtp_sink.stop()
     for action in actions:
         as_master(live, board, action)
-    for _ in range(4):
-        live.tick(days=1)
-    smtp_sink.start()
-    late = [mail for mail in live.tick() if mail["X-PBM-Board"] == str(board)]
+    late = [mail for mail in stay_down(live, smtp_sink, 4) if mail["X-PBM-Board"] == str(board)]
     told = [mail.subject for mail in late if mail.to == BOB]
     assert len(told) == len(actions) and "paused" not in told[-1]
     assert (live.export(board)["turn"], deadline(live, board)) == (1, live.now + left)
@@ -117,20 +128,6 @@ def test_a_late_receipt_tells_the_deadline_only_if_that_has_moved(live, smtp_sin
     smtp_sink.start()
     (receipt,) = live.tick()
     assert "delayed" not in receipt.words and deadline(live) == START + TURN
-
-
-def stay_down(live, smtp_sink, days):
-    """Returns what leaves once the relay is back."""
-    for _ in range(days):
-        assert live.tick(days=1) == []
-    smtp_sink.start()
-    return live.tick()
-
-
-def as_master(live, board, action):
-    live.deliver(
-        write_mail("ann", f"simrisk master {board} ann {password_of('ann')} {action}", date=live.now)
-    )
 
 
 @pytest.mark.parametrize(
@@ -200,10 +197,7 @@ def test_late_mail_tells_what_has_become_of_its_board(live, smtp_sink, action, n
 def test_a_guest_has_his_three_days_from_when_his_invitation_leaves(live, smtp_sink, days_down):
     smtp_sink.stop()
     live.deliver(write_mail("ann", "simrisk invite bob bot", date=live.now))
-    for _ in range(days_down):
-        live.tick(days=1)
-    smtp_sink.start()
-    assert ("bob", "invitation") in kinds(live.tick())
+    assert ("bob", "invitation") in kinds(stay_down(live, smtp_sink, days_down))
 
     def begins(mails):
         return any(mail["X-PBM-Board"] == "2" for mail in mails)
